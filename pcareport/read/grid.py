@@ -1,0 +1,93 @@
+"""What every kind of input is reduced to: a grid of cells, not yet interpreted."""
+
+import datetime
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from pcareport.errors import PcaReportError
+
+MAX_COLUMNS = 50_000
+MAX_CELL_LENGTH = 32_767
+HEAD_LINES = 400
+_BREAK = re.compile(r" *[\t-\r\x85\u2028\u2029]+ *")
+_BREAK_IN_JAPANESE = re.compile(r"(?<=[　-鿿（-ｚ])[\r\n]+(?=[　-鿿（-ｚ])")
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff\u200b\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a table came from, and how its bytes were read."""
+
+    name: str
+    format: str  # text, workbook, parquet or frame
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What a grid must know to deliver its data rows."""
+
+    start: int  # lines above the first data row
+    width: int
+    text_columns: frozenset[int]  # to be kept exactly as typed
+    decimal: str
+
+
+@dataclass(frozen=True)
+class Grid:
+    origin: Origin
+    head: list[list[str]]  # the first lines, from which the layout is worked out
+    # Data rows in blocks, with columns numbered from 0 and the line numbers as index.
+    blocks: Callable[[Shape], Iterator[pd.DataFrame]]
+    named: bool = False  # the first line is known to hold column names
+
+    def __post_init__(self) -> None:
+        width = max(map(len, self.head), default=0)
+        if width > MAX_COLUMNS:
+            raise too_wide(self.origin.name)
+
+
+def too_wide(name: str) -> PcaReportError:
+    return PcaReportError(f"{name} has more than {MAX_COLUMNS:,} columns, which is the limit.")
+
+
+def too_long() -> PcaReportError:
+    return PcaReportError(
+        f"A cell is longer than the limit of {MAX_CELL_LENGTH:,} characters. "
+        "Look for a quotation mark that is never closed, or remove that column."
+    )
+
+
+def block_rows(width: int) -> int:
+    return max(2_000, 1_000_000 // max(width, 1))
+
+
+def head_rows(width: int) -> int:
+    return min(HEAD_LINES, max(12, 20_000 // max(width, 1)))
+
+
+def cell_text(cell: Any) -> str:
+    """A cell as one line of text, as a spreadsheet would show it."""
+    if isinstance(cell, float):
+        return "" if math.isnan(cell) else repr(float(cell)).removesuffix(".0")
+    if cell is None or cell is pd.NA or cell is pd.NaT:
+        return ""
+    if isinstance(cell, datetime.datetime):
+        return str(cell).removesuffix(" 00:00:00")
+    text = str(cell)
+    if len(text) > MAX_CELL_LENGTH:
+        raise too_long()
+    if not text.isprintable():
+        text = _BREAK.sub(" ", _BREAK_IN_JAPANESE.sub("", _INVISIBLE.sub("", text)))
+    # Compose only where needed: NFC would also rewrite kanji such as 﨑 and 神.
+    if not text.isascii() and any(map(unicodedata.combining, text)):
+        text = unicodedata.normalize("NFC", text)
+    return text.strip()

@@ -1,0 +1,164 @@
+"""Mergeable facts about each column, from which its role is decided."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pcareport.read import vocabulary
+from pcareport.read.cells import Cells
+
+MOST_DISTINCT = 1_000
+MOST_STRAYS = 20  # whose places are kept, per column
+Vector = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Texts:
+    """What one column held, apart from plain numbers."""
+
+    strays: int = 0
+    places: tuple[tuple[int, int, str], ...] = ()  # row, line and text of the first strays
+    distinct: frozenset[str] = frozenset()  # up to MOST_DISTINCT
+    distinct_in_blocks: int = 0
+    forms: Counter[str] = field(default_factory=Counter)
+
+    def __add__(self, other: "Texts") -> "Texts":
+        full = len(self.distinct) >= MOST_DISTINCT
+        return Texts(
+            self.strays + other.strays,
+            (self.places + other.places)[:MOST_STRAYS],
+            self.distinct if full else self.distinct | other.distinct,
+            self.distinct_in_blocks + other.distinct_in_blocks,
+            self.forms + other.forms,
+        )
+
+    @property
+    def variety(self) -> int:
+        """The number of different cells: exact up to MOST_DISTINCT, an upper bound beyond."""
+        return len(self.distinct) if len(self.distinct) < MOST_DISTINCT else self.distinct_in_blocks
+
+    @property
+    def units(self) -> list[str]:
+        return sorted(form[1:] for form in self.forms if form.startswith("=") and form != "=")
+
+
+@dataclass(frozen=True)
+class Survey:
+    rows: int
+    count: Vector  # of numbers
+    total: Vector
+    low: Vector
+    high: Vector
+    whole: NDArray[np.bool_]
+    # Over neighbouring whole numbers: the pairs, and those that rise, fall and differ by 1.
+    steps: NDArray[np.int64]
+    texts: dict[int, Texts]
+    # Rows that may be totals: by (column, label) their count and sums; and two by position.
+    labelled: dict[tuple[int, str], tuple[int, Vector]]
+    largest: tuple[int, Vector]
+    last: tuple[int, Vector]
+
+    def __add__(self, other: "Survey") -> "Survey":
+        if not self.rows or not other.rows:
+            return self if self.rows else other
+        labelled = dict(self.labelled)
+        for key, (count, sums) in other.labelled.items():
+            earlier_count, earlier_sums = labelled.get(key, (0, 0 * sums))
+            labelled[key] = (earlier_count + count, earlier_sums + sums)
+        ours, theirs = self.largest[1], other.largest[1]
+        return Survey(
+            self.rows + other.rows,
+            self.count + other.count,
+            self.total + other.total,
+            np.fmin(self.low, other.low),
+            np.fmax(self.high, other.high),
+            self.whole & other.whole,
+            self.steps + other.steps,
+            {c: self.text(c) + other.text(c) for c in self.texts.keys() | other.texts.keys()},
+            labelled,
+            self.largest if (ours > theirs).sum() >= (theirs > ours).sum() else other.largest,
+            other.last,
+        )
+
+    def text(self, column: int) -> Texts:
+        return self.texts.get(column, _NO_TEXT)
+
+    def is_ordered(self, column: int) -> bool:
+        pairs, rises, falls, _ = self.steps[column]
+        return bool(self.whole[column] and pairs and pairs in (rises, falls))
+
+    def is_running(self, column: int) -> bool:
+        pairs, _, _, ones = self.steps[column]
+        return self.is_ordered(column) and bool(pairs >= 5 and ones == pairs)
+
+
+_NO_TEXT = Texts()
+
+
+def take_survey(cells: Cells) -> Survey:
+    numbers = cells.numbers
+    width = numbers.shape[1]
+    with np.errstate(over="ignore", invalid="ignore"):
+        total = numbers.sum(axis=0)
+        count = np.full(width, float(len(cells)))
+        gappy = np.isnan(total)
+        count[gappy] -= np.isnan(numbers[:, gappy]).sum(axis=0)
+        total[gappy] = np.nansum(numbers[:, gappy], axis=0)
+    high = np.fmax.reduce(numbers, axis=0, initial=np.nan)
+
+    whole = ~(np.abs(numbers[:20] - np.rint(numbers[:20])) > 0).any(axis=0)
+    candidates = numbers[:, whole]
+    change = np.diff(candidates, axis=0)
+    steps = np.zeros((width, 4), np.int64)
+    tests = (~np.isnan(change), change > 0, change < 0, np.abs(change) == 1)
+    steps[whole] = np.transpose([test.sum(axis=0) for test in tests])
+    whole[whole] = ~(np.abs(candidates - np.rint(candidates)) > 0).any(axis=0)
+
+    def row(at: int) -> tuple[int, Vector]:
+        return (int(cells.rows[at]), numbers[at].copy()) if len(cells) else (0, high)
+
+    return Survey(
+        rows=len(cells),
+        count=count,
+        total=total,
+        low=np.fmin.reduce(numbers, axis=0, initial=np.nan),
+        high=high,
+        whole=whole,
+        steps=steps,
+        texts={column: _texts(cells, column) for column in cells.words},
+        labelled=_labelled_like_totals(cells),
+        largest=row(int((numbers[:, :20] == high[:20]).sum(axis=1).argmax()) if len(cells) else 0),
+        last=row(-1),
+    )
+
+
+def _texts(cells: Cells, column: int) -> Texts:
+    words = cells.words[column]
+    present = words.texts[(words.counts() > 0) & (words.texts != "")]
+    strays = np.flatnonzero(words.stray[words.codes])
+    return Texts(
+        strays=len(strays),
+        places=tuple(
+            (int(cells.rows[at]), int(cells.lines[at]), words.texts[words.codes[at]])
+            for at in strays[:MOST_STRAYS]
+        ),
+        distinct=frozenset(islice(present, MOST_DISTINCT)),
+        distinct_in_blocks=len(present),
+        forms=words.form_counts(),
+    )
+
+
+def _labelled_like_totals(cells: Cells) -> dict[tuple[int, str], tuple[int, Vector]]:
+    found = {}
+    for column, words in cells.words.items():
+        for code in np.flatnonzero(words.stray & (words.counts() > 0)):
+            text = words.texts[code]
+            if len(found) < MOST_DISTINCT and vocabulary.SUMMARY_HINT.search(text):
+                label = vocabulary.bare_label(text)
+                if vocabulary.SUMMARY.fullmatch(label) or vocabulary.MAYBE_SUMMARY.fullmatch(label):
+                    rows = cells.numbers[words.codes == code]
+                    found[column, text] = (len(rows), np.nansum(rows, axis=0))
+    return found
