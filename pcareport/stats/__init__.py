@@ -1,0 +1,19 @@
+"""Pure functions on arrays, one method a file."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+
+SEED = 20270101
+
+
+def generator() -> np.random.Generator:
+    return np.random.default_rng(SEED)
+
+
+def canonical_sample(rows: Array, most: int) -> Array:
+    """At most `most` rows, chosen and ordered in a way that their given order cannot affect."""
+    key = np.nan_to_num(rows - np.nanmin(rows, axis=0)) * generator().random(rows.shape[1])
+    order = np.argsort(np.ascontiguousarray(key).sum(axis=1), kind="stable")
+    return rows[order if len(rows) <= most else generator().permutation(order)[:most]]

@@ -1,0 +1,115 @@
+"""Unusual rows, by distance within (T²) and from (Q) robustly fitted components.
+
+After Hubert, Rousseeuw and Vanden Branden (2005): the components are fitted to the most central
+three quarters of the rows, so that a cluster of outliers cannot pull them towards itself.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import fdtri, stdtrit
+
+from pcareport.stats import Array, canonical_sample
+from pcareport.stats.moments import Moments
+from pcareport.stats.pca import Fit, decompose
+
+FEWEST_ROWS = 12
+ALPHA = 0.0025  # for each of the two distances
+_CORE = 0.75
+
+
+@dataclass(frozen=True)
+class Screen:
+    """Components fitted to ordinary rows, and the limits that ordinary rows stay under."""
+
+    fit: Fit
+    k: int
+    limits: Array  # T², then Q; Q's is 0 where the components leave nothing over
+
+    def distances(self, rows: Array) -> Array:
+        """Rows × (T², Q)."""
+        scaled = self.fit.scaled(rows)
+        scores = scaled @ self.fit.vectors[:, : self.k]
+        within = (scores**2 / self.fit.eigenvalues[: self.k]).sum(axis=1)
+        off = np.einsum("ij,ij->i", scaled, scaled) - (scores**2).sum(axis=1)
+        return np.column_stack([within, np.maximum(off, 0)])
+
+    def excess(self, distances: Array) -> Array:
+        """Each distance as a multiple of its limit."""
+        return distances / np.where(self.limits > 0, self.limits, np.inf)
+
+    def blame(self, row: Array) -> Array:
+        """Each variable's signed part in whichever distance is further past its limit."""
+        scaled, vectors = self.fit.scaled(row), self.fit.vectors[:, : self.k]
+        within, off = self.excess(self.distances(row[None]))[0]
+        return scaled - vectors @ (scaled @ vectors) if off > within else scaled
+
+
+def sample_size(p: int) -> int:
+    return 2_500 if p < 500 else 600
+
+
+def fit_screen(rows: Array, k: int, scale: str) -> Screen | None:
+    """None where the rows are too few, or most of them identical."""
+    sample = canonical_sample(rows, sample_size(rows.shape[1]))
+    n = len(sample)
+    if n < FEWEST_ROWS:
+        return None
+    deviations = np.abs(sample - np.median(sample, axis=0))
+    typical = np.quantile(deviations, _CORE, axis=0)
+    fallback = np.where(sample.std(axis=0) > 0, sample.std(axis=0), 1)
+    remoteness = ((deviations / np.where(typical > 0, typical, fallback)) ** 2).sum(axis=1)
+    inside = remoteness <= np.quantile(remoteness, _CORE)
+    screen = None
+    for step in range(4):  # concentrate, then readmit every row that is within the limits
+        fitted = _fitted(sample, inside, min(k, n // 4), scale, fallback)
+        if fitted is None:
+            break
+        screen, distances = fitted
+        remoteness = screen.excess(distances).max(axis=1)
+        core = np.quantile(remoteness, _CORE)
+        inside = remoteness <= (core if step == 0 else max(1, core))
+    return screen
+
+
+def _fitted(
+    sample: Array, inside: Array, k: int, scale: str, fallback: Array
+) -> tuple[Screen, Array] | None:
+    moments = Moments.of(sample[inside])
+    fit = decompose(moments, scale)
+    if not (k := min(k, fit.rank)):
+        return None
+    fit = replace(fit, vectors=fit.vectors[:, :k].copy())
+    if scale != "none":  # a rare 1 in a 0/1 item is measured by its spread over all rows
+        flat = moments.sd <= 1e-12 * np.abs(moments.mean)
+        fit = replace(fit, divisor=np.where(flat, fallback, fit.divisor))
+    screen = Screen(fit, k, np.ones(2))
+    distances = screen.distances(sample)
+    n, m = len(sample), fit.n
+    # A row that shaped the components lies closer to them than a new one would: undo that.
+    leverage = np.minimum(1 / m + distances[inside, 0] / (m - 1), 0.5)
+    fair = distances.copy()
+    fair[inside] /= np.column_stack([1 - leverage, (1 - leverage) ** 2])
+
+    # Cube roots of such distances are nearly normal (Wilson and Hilferty, 1931).
+    roots = np.cbrt(fair)
+    centre = np.median(roots, axis=0)
+    spread = 1.4826 * np.median(np.abs(roots - centre), axis=0)
+    observed = (centre + stdtrit(max(2, 0.37 * n), 1 - ALPHA) * spread) ** 3
+    limits = np.maximum(observed, _normal_limits(fit, k))
+    if fair[:, 1].max() < 1e-9 * fit.eigenvalues.sum():
+        limits[1] = 0
+    else:
+        limits[1] = max(limits[1], 1e-9 * fit.eigenvalues.sum())
+    return Screen(fit, k, limits), fair
+
+
+def _normal_limits(fit: Fit, k: int) -> Array:
+    """For new rows: T² by Tracy, Young and Mason (1992), Q by Box (1954)."""
+    n, rest = fit.n, fit.eigenvalues[k:]
+    within = k * (n**2 - 1) / (n * (n - k)) * fdtri(k, n - k, 1 - ALPHA)
+    if not rest.any():
+        return np.array([within, 0])
+    freedom = rest.sum() ** 2 / (rest**2).sum()
+    off = rest.sum() * (n + 1) / (n - k - 1) * fdtri(freedom, freedom * (n - k), 1 - ALPHA)
+    return np.array([within, off])
