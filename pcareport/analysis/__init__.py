@@ -1,0 +1,1 @@
+"""Run the statistics over a table, hold every number, and save and load the result."""

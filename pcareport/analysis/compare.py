@@ -1,0 +1,200 @@
+"""Compare an analysis with that of an earlier period."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pcareport.analysis.parts import Comparison, Misfits, Point, Travel
+from pcareport.analysis.result import Analysis
+from pcareport.errors import PcaReportError, listed
+from pcareport.stats import Array
+from pcareport.stats.change import Period, measure_movement, shifted_levels
+from pcareport.stats.matching import match, signs_following
+
+MOST_POSITIONS = 20_000
+TREND_LENGTH = 24
+_LISTED = 6
+
+
+def in_common(ours: Sequence[str], theirs: Sequence[str]) -> tuple[list[int], list[int]]:
+    """Where the names that both have stand in each."""
+    place = {name: at for at, name in enumerate(theirs)}
+    shared = [at for at, name in enumerate(ours) if name in place]
+    return shared, [place[ours[at]] for at in shared]
+
+
+def follow_signs(analysis: Analysis, baseline: Analysis) -> Analysis:
+    _check_comparable(analysis, baseline)
+    ours, theirs = in_common(analysis.variables, baseline.variables)
+    count = max(analysis.shown, baseline.shown)
+    signs = signs_following(
+        analysis.fit.correlations(count)[ours], baseline.fit.correlations(count)[theirs]
+    )
+    rotation = analysis.rotation
+    if rotation:
+        rotation = replace(rotation, matrix=rotation.matrix * signs[: analysis.k, None])
+        if baseline.rotation:
+            earlier = baseline.rotation.loadings[theirs]
+            rotation = rotation.with_signs(signs_following(rotation.loadings[ours], earlier))
+    return replace(analysis, fit=analysis.fit.with_signs(signs), rotation=rotation)
+
+
+def _check_comparable(analysis: Analysis, baseline: Analysis) -> None:
+    shared = set(analysis.variables) & set(baseline.variables)
+    if len(shared) < 2:
+        raise PcaReportError(
+            f"The baseline's variables ({listed(baseline.variables, 5)}) are not this table's "
+            f"({listed(analysis.variables, 5)}). Use the same column names, or another baseline."
+        )
+    now, then = analysis.settings, baseline.settings
+    for option, same in {
+        "--scale": now.scale == then.scale,
+        "--log": set(now.logged) & shared == set(then.logged) & shared,
+    }.items():
+        if not same:
+            raise PcaReportError(
+                f"The baseline was made with a different {option}, so the two cannot be compared. "
+                "Make the baseline again with the present options, or start a new history."
+            )
+
+
+def named_positions(analysis: Analysis, scores: Array) -> dict[str, Array]:
+    """The scores of rows whose label is theirs alone, so that they can be found again."""
+    rows = analysis.rows
+    if rows is None or not rows.labelled or not len(scores) == analysis.n <= MOST_POSITIONS:
+        return {}
+    names, first, counts = np.unique(rows.names, return_index=True, return_counts=True)
+    return dict(zip(names[counts == 1], scores[first[counts == 1]], strict=True))
+
+
+def point(analysis: Analysis) -> Point:
+    name = analysis.period or analysis.reading.origins[0].name
+    changed = analysis.comparison.changed if analysis.comparison else None
+    return Point(name, analysis.n, analysis.k, tuple(analysis.fit.ratios[:4].tolist()), changed)
+
+
+def same_data(analysis: Analysis, other: Analysis) -> bool:
+    """Whether two analyses saw the same numbers, however the files were saved or sorted."""
+    ours, theirs = in_common(analysis.variables, other.variables)
+    now, then = analysis.fit, other.fit
+    if now.n != then.n or len(ours) != len(analysis.variables) or len(ours) != len(other.variables):
+        return False
+    gaps = np.array([now.mean[ours] - then.mean[theirs], now.sd[ours] - then.sd[theirs]])
+    same_spread = np.abs(gaps / now.sd[ours]).max() < 1e-9
+    return bool(same_spread and np.allclose(now.ratios, then.ratios, rtol=0, atol=1e-9))
+
+
+def with_trend(analysis: Analysis, earlier: Iterable[Analysis]) -> Analysis:
+    """The trend from a history, which a rerun or a back-filled month may have changed."""
+    assert analysis.comparison is not None
+    trend = tuple(map(point, earlier))
+    return replace(analysis, comparison=replace(analysis.comparison, trend=trend))
+
+
+def compare(analysis: Analysis, baseline: Analysis) -> Comparison:
+    assert analysis.rows is not None
+    ours, theirs = in_common(analysis.variables, baseline.variables)
+    variables = [analysis.variables[at] for at in ours]
+    now, then = analysis.fit, baseline.fit
+    before, after = _period(baseline, theirs), _period(analysis, ours)
+    values = analysis.rows.values[:, ours]
+    movement = measure_movement(before, after, values, max(analysis.shown, baseline.shown))
+    means = np.array([then.mean[theirs], now.mean[ours]])
+    sds = np.array([then.sd[theirs], now.sd[ours]])
+    shifts = (means[1] - means[0]) / sds[0]
+    count = max(analysis.shown, baseline.shown)
+    earlier = baseline.comparison.trend if baseline.comparison else ()
+    comparison = Comparison(
+        changed=bool(movement.moved),
+        identical=same_data(analysis, baseline),
+        variables=tuple(variables),
+        added=tuple(sorted(set(analysis.variables) - set(variables))),
+        removed=tuple(sorted(set(baseline.variables) - set(variables))),
+        movement=movement,
+        moved=tuple(variables[at] for at in movement.moved),
+        partners={
+            variables[at]: _partners(before, after, at, variables)
+            for at in movement.moved[:_LISTED]
+        },
+        matches=tuple(match(after.loadings[:, :count], before.loadings[:, :count]))[: analysis.k],
+        loadings_before=before.loadings[:, :count],
+        shifted=tuple(
+            variables[at] for at in shifted_levels(means, sds, np.array([then.n, now.n]))
+        ),
+        means_before=means[0],
+        shifts=shifts,
+        centre=None,
+        groups=(),
+        rows=(),
+        misfits=None,
+        baseline=point(baseline),
+        trend=(*earlier, point(baseline))[-TREND_LENGTH:],
+        ratios_before=then.ratios[:count],
+    )
+    return comparison if comparison.removed else _on_baseline_axes(comparison, analysis, baseline)
+
+
+def _period(analysis: Analysis, variables: list[int]) -> Period:
+    fit = analysis.fit
+    loadings = fit.correlations(fit.vectors.shape[1])[variables]
+    return Period(fit.n, loadings, analysis.shape.kurtosis[variables])
+
+
+def _partners(
+    before: Period, after: Period, at: int, variables: list[str]
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The variables with which this one's correlation fell most, and rose most."""
+    change = after.loadings @ after.loadings[at] - before.loadings @ before.loadings[at]
+    change[at] = 0
+    clear = max(0.2, np.abs(change).max() / 2)
+    fell, rose = (
+        tuple(variables[other] for other in np.argsort(-side)[:3] if side[other] >= clear)
+        for side in (-change, change)
+    )
+    return fell, rose
+
+
+def _on_baseline_axes(comparison: Comparison, analysis: Analysis, baseline: Analysis) -> Comparison:
+    assert analysis.rows is not None
+    order = in_common(baseline.variables, analysis.variables)[1]
+    fit, k = baseline.fit, baseline.k
+    unit = np.sqrt(fit.eigenvalues[:k])
+
+    def placed(values: Array) -> Array:
+        return fit.scores(values[..., order], k) / unit
+
+    groups = []
+    if analysis.groups and baseline.groups:
+        for ours, theirs in zip(
+            *in_common(analysis.groups.names, baseline.groups.names), strict=True
+        ):
+            before = baseline.groups.effects.means[theirs, :k] / unit
+            after = placed(analysis.groups.centres[ours])
+            groups.append(Travel(analysis.groups.names[ours], before, after))
+    rows = [
+        Travel(name, baseline.positions[name][:k] / unit, after)
+        for name, after in zip(analysis.rows.names, placed(analysis.rows.values), strict=True)
+        if name in baseline.positions and name in analysis.positions
+    ]
+    return replace(
+        comparison,
+        centre=placed(analysis.fit.mean),
+        groups=_furthest(groups),
+        rows=_furthest(rows),
+        misfits=_misfits(analysis, baseline, order),
+    )
+
+
+def _furthest(travels: list[Travel]) -> tuple[Travel, ...]:
+    return tuple(sorted(travels, key=lambda one: -np.linalg.norm(one.after - one.before))[:_LISTED])
+
+
+def _misfits(analysis: Analysis, baseline: Analysis, order: list[int]) -> Misfits | None:
+    screen, unusual, rows = baseline.screen, baseline.unusual, analysis.rows
+    if not screen or not unusual or not rows:
+        return None
+    worst = screen.excess(screen.distances(rows.values[:, order])).max(axis=1)
+    flagged = np.argsort(-worst, kind="stable")[: np.sum(worst > 1)]
+    share = len(unusual.labels) / unusual.screened
+    return Misfits(len(flagged), len(worst), share, tuple(rows.names[flagged[:_LISTED]]))

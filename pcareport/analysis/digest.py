@@ -1,0 +1,94 @@
+"""What is kept of each chunk: exact moments, and the rows themselves or a seeded sample."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pcareport.errors import PcaReportError
+from pcareport.read.source import Chunk
+from pcareport.stats import SEED, Array
+from pcareport.stats.imputation import Imputer
+from pcareport.stats.moments import Moments
+
+HELD_CELLS = 4_000_000  # up to here, every row is held
+MAX_COMPONENTS = 5_000
+
+
+@dataclass(frozen=True)
+class Digest:
+    n: int
+    moments: Moments | None  # None while gaps wait to be filled
+    low: Array
+    high: Array
+    sample: Chunk
+    extremes: Chunk  # rows that hold a variable's lowest or highest value, which a sample misses
+
+    @classmethod
+    def of(cls, chunk: Chunk, imputer: Imputer | None = None) -> "Digest":
+        chunk = filled(chunk, imputer)
+        values = chunk.values
+        moments = Moments.of(values)
+        extremes = _extremes(chunk)
+        return cls(
+            len(values),
+            None if np.isnan(moments.mean).any() else moments,
+            np.fmin.reduce(values, axis=0),
+            np.fmax.reduce(values, axis=0),
+            chunk,
+            extremes,
+        )
+
+    def __add__(self, other: "Digest") -> "Digest":
+        n, p = self.n + other.n, len(self.low)
+        if min(n, p) > MAX_COMPONENTS:
+            raise PcaReportError(
+                f"The table has more than {MAX_COMPONENTS:,} of both rows and variables, which is "
+                "the limit. Choose fewer variables with --columns or --exclude."
+            )
+        size = n if n * p <= HELD_CELLS else min(10_000, max(2_000, 1_000_000 // p))
+        return Digest(
+            n,
+            self.moments + other.moments if self.moments and other.moments else None,
+            np.fmin(self.low, other.low),
+            np.fmax(self.high, other.high),
+            _drawn([self.sample, other.sample], size),
+            _extremes(joined([self.extremes, other.extremes])),
+        )
+
+
+def filled(chunk: Chunk, imputer: Imputer | None) -> Chunk:
+    return chunk if imputer is None else replace(chunk, values=imputer.fill(chunk.values))
+
+
+def picked(chunk: Chunk, rows: NDArray[Any]) -> Chunk:
+    parts = (getattr(chunk, field.name) for field in fields(chunk))
+    return Chunk(*(part if part is None else part[rows] for part in parts))
+
+
+def joined(chunks: list[Chunk]) -> Chunk:
+    columns = ([getattr(chunk, field.name) for chunk in chunks] for field in fields(Chunk))
+    parts: list[Any] = [None if each[0] is None else np.concatenate(each) for each in columns]
+    return Chunk(*parts)
+
+
+def _lots(rows: NDArray[np.int64]) -> NDArray[np.uint64]:
+    """A fixed random number for each row (SplitMix64), so that any split draws the same sample."""
+    lots = (rows + SEED).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        lots = (lots ^ (lots >> np.uint64(shift))) * np.uint64(factor)
+    return lots ^ (lots >> np.uint64(31))
+
+
+def _drawn(chunks: list[Chunk], size: int) -> Chunk:
+    lots = [_lots(chunk.rows) for chunk in chunks]
+    if sum(map(len, lots)) <= size:
+        return joined(chunks)
+    cut = np.partition(np.concatenate(lots), size - 1)[size - 1]
+    return joined([picked(chunk, own <= cut) for chunk, own in zip(chunks, lots, strict=True)])
+
+
+def _extremes(chunk: Chunk) -> Chunk:
+    values = chunk.values[:, :500]
+    return picked(chunk, np.unique([values.argmin(axis=0), values.argmax(axis=0)]))

@@ -1,0 +1,64 @@
+"""Display names for variables, groups and components."""
+
+import csv
+import io
+import json
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pcareport.analysis.parts import Labels
+from pcareport.errors import PcaReportError
+from pcareport.read.delimited import read_text
+from pcareport.read.grid import cell_text
+
+LANGUAGES = ("ja", "en")
+_SECTIONS = ("variables", "groups", "components", "rows")
+_FORM = "Write a CSV file with the header name,ja,en and one name a line."
+
+
+def read_labels(source: Any) -> Labels:
+    """From a mapping, or a CSV, TOML or JSON file."""
+    if source is None:
+        return {}
+    entries = _from_file(source) if isinstance(source, Path) else source
+    if not isinstance(entries, Mapping):
+        raise PcaReportError(f"The labels are not a table of names. {_FORM}")
+    labels: Labels = {}
+    for name, entry in entries.items():
+        if name in _SECTIONS and isinstance(entry, Mapping) and not set(entry) & set(LANGUAGES):
+            labels |= read_labels(entry)
+            continue
+        texts = dict.fromkeys(LANGUAGES, entry) if isinstance(entry, str) else entry
+        if not isinstance(texts, Mapping) or not set(texts) <= set(LANGUAGES):
+            raise PcaReportError(f"The label for '{name}' must give ja, en or both. {_FORM}")
+        shown = {language: cell_text(text) for language, text in texts.items()}
+        labels[cell_text(name)] = {language: text for language, text in shown.items() if text}
+    return labels
+
+
+def _from_file(path: Path) -> Any:
+    text = read_text(path)
+    try:
+        if path.suffix.lower() == ".toml":
+            return tomllib.loads(text)
+        if path.suffix.lower() == ".json":
+            return json.loads(text)
+    except ValueError as error:
+        raise PcaReportError(f"Cannot read the labels in {path}: {error}.") from None
+    first = text.strip().partition("\n")[0]
+    lines = csv.reader(
+        io.StringIO(text), delimiter=max(",;\t", key=first.count), skipinitialspace=True
+    )
+    header, *rows = [row for row in lines if any(map(str.strip, row))] or [[]]
+    names = [cell.strip().lower() for cell in header]
+    languages = {at: name for at, name in enumerate(names) if name in LANGUAGES}
+    key = next((at for at, name in enumerate(names) if at not in languages), None)
+    if not languages or key is None:
+        raise PcaReportError(f"{path} has no column headed ja or en. {_FORM}")
+    return {
+        row[key]: {language: row[at] for at, language in languages.items() if at < len(row)}
+        for row in rows
+        if key < len(row)
+    }

@@ -1,0 +1,50 @@
+"""Keep the user's name on the component that it was meant for, whatever its number is now."""
+
+import re
+from dataclasses import replace
+
+from pcareport.analysis.compare import in_common
+from pcareport.analysis.parts import Anchor, Labels
+from pcareport.analysis.result import Analysis
+from pcareport.stats.matching import match
+
+SAME_COMPONENT = 0.8  # the congruence below which a name would mislead
+
+
+def is_component(name: str) -> bool:
+    return bool(re.fullmatch(r"[PR]C[1-9]\d*", name))
+
+
+def with_names(analysis: Analysis, labels: Labels, baseline: Analysis | None) -> Analysis:
+    named = {name: entry for name, entry in labels.items() if is_component(name)}
+    if baseline is None:
+        return replace(analysis, labels=labels, anchor=_anchor(analysis, named) if named else None)
+    earlier = baseline.anchor
+    # Unchanged names still mean what they first meant; new ones were written for the baseline.
+    if earlier and (not named or earlier.labels == named):
+        anchor = earlier
+    elif named:
+        anchor = _anchor(baseline, named)
+    else:
+        return replace(analysis, labels=labels)
+    others = {name: entry for name, entry in labels.items() if name not in named}
+    return replace(analysis, labels=others | _carried(anchor, analysis), anchor=anchor)
+
+
+def _anchor(analysis: Analysis, named: Labels) -> Anchor:
+    loadings = {"PC": analysis.fit.correlations(analysis.shown + 1)}
+    if analysis.rotation:
+        loadings["RC"] = analysis.rotation.loadings / analysis.fit.spread[:, None]
+    return Anchor(named, tuple(analysis.variables), loadings)
+
+
+def _carried(anchor: Anchor, analysis: Analysis) -> Labels:
+    ours, theirs = in_common(analysis.variables, anchor.variables)
+    carried = {}
+    for prefix, loadings in _anchor(analysis, {}).loadings.items():
+        if prefix in anchor.loadings:
+            for pair in match(loadings[ours], anchor.loadings[prefix][theirs]):
+                entry = anchor.labels.get(f"{prefix}{pair.other + 1}")
+                if entry and pair.congruence >= SAME_COMPONENT:
+                    carried[f"{prefix}{pair.own + 1}"] = entry
+    return carried

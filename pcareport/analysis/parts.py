@@ -1,0 +1,152 @@
+"""The findings that an analysis is made of. All but `Rows` are stored in the JSON."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pcareport.stats import Array
+from pcareport.stats.change import Movement
+from pcareport.stats.groups import GroupEffects
+from pcareport.stats.matching import Match
+
+Labels = dict[str, dict[str, str]]  # name → language → display name
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The options that shaped the numbers."""
+
+    scale: str
+    k: int | str
+    threshold: float
+    missing: str
+    rotate: str | None
+    logged: tuple[str, ...]
+    na: tuple[str, ...]
+    where: tuple[str, ...]
+    given: dict[str, str]  # the reading and column options that the user set
+
+
+@dataclass(frozen=True)
+class Shape:
+    """Each variable's distribution, over the rows that were held."""
+
+    rows: int
+    skewness: Array
+    kurtosis: Array
+    positive: list[bool]
+
+
+@dataclass(frozen=True)
+class UnusualRow:
+    label: str | int
+    within: float  # T² as a multiple of its limit
+    off: float  # Q likewise
+    above: tuple[str, ...]  # the variables responsible
+    below: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Unusual:
+    screened: int  # rows looked at
+    fitted_on_sample: bool
+    labels: tuple[str | int, ...]  # most unusual first
+    details: tuple[UnusualRow, ...]  # of the first few
+    ratios_without: Array | None
+    congruence_without: Array | None
+
+
+@dataclass(frozen=True)
+class Dominant:
+    """One row that makes up much of a component by itself."""
+
+    component: int
+    label: str | int
+    share: float
+
+
+@dataclass(frozen=True)
+class Groups:
+    column: str
+    names: tuple[str, ...]
+    effects: GroupEffects
+    centres: Array  # groups × variables
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """The user's names for components, and the loadings for which they were meant."""
+
+    labels: Labels
+    variables: tuple[str, ...]
+    loadings: dict[str, Array]  # "PC" and, if rotated, "RC": variables × components
+
+
+@dataclass(frozen=True)
+class Point:
+    """One period in the trend."""
+
+    period: str
+    n: int
+    k: int
+    ratios: tuple[float, ...]  # the first few
+    changed: bool | None
+
+
+@dataclass(frozen=True)
+class Travel:
+    """A row or group on the baseline's axes, in the baseline's standard deviations."""
+
+    name: str
+    before: Array
+    after: Array
+
+
+@dataclass(frozen=True)
+class Misfits:
+    count: int
+    screened: int
+    baseline_share: float  # of the baseline's own rows past the same limits
+    labels: tuple[str | int, ...]  # the first few
+
+
+@dataclass(frozen=True)
+class Comparison:
+    changed: bool  # the verdict on structure
+    identical: bool
+    variables: tuple[str, ...]  # those in both periods, to which the arrays below refer
+    added: tuple[str, ...]
+    removed: tuple[str, ...]
+    movement: Movement
+    moved: tuple[str, ...]
+    partners: dict[str, tuple[tuple[str, ...], tuple[str, ...]]]  # closest before, and now
+    matches: tuple[Match, ...]  # this period's components to the baseline's
+    loadings_before: Array
+    shifted: tuple[str, ...]  # variables whose level moved
+    means_before: Array
+    shifts: Array  # in the baseline's standard deviations
+    centre: Array | None  # of this period on the baseline's axes; None if variables went
+    groups: tuple[Travel, ...]
+    rows: tuple[Travel, ...]  # those that moved furthest
+    misfits: Misfits | None
+    baseline: Point
+    trend: tuple[Point, ...]  # the earlier periods
+    ratios_before: Array
+
+    @property
+    def anything(self) -> bool:
+        return bool(self.changed or self.shifted or self.added or self.removed)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The rows behind the pictures: all of them, or a sample of a large table."""
+
+    names: NDArray[np.object_]
+    values: Array
+    groups: NDArray[np.object_] | None
+    labelled: bool
+    # T² and Q as multiples of their limits, with the names of the rows screened.
+    excess: Array | None = None
+    screened: NDArray[np.object_] | None = None
