@@ -1,0 +1,233 @@
+"""The section on what changed since the baseline, and its verdict for page 1."""
+
+from functools import partial
+
+import numpy as np
+
+from pcareport.analysis.compare import in_common, point
+from pcareport.analysis.naming import SAME_COMPONENT
+from pcareport.analysis.parts import Comparison
+from pcareport.compose.document import Block, Figure, Heading, Paragraph, Section, Table
+from pcareport.compose.view import View, row_name
+from pcareport.figures import checks
+from pcareport.stats.change import MATERIAL_MOVE
+from pcareport.text import Component, Name, Number, Phrase, Reference, Text, names, say, some
+
+_LISTED = 15
+
+
+def verdict(view: View, most: int = 1) -> list[Phrase]:
+    """Whether the structure changed and how, then levels, then the set of variables."""
+    comparison = view.analysis.comparison
+    assert comparison is not None
+    since = comparison.baseline.period
+    if comparison.identical:
+        return [say("change.identical", since=since)]
+    sentences = [say("change.changed" if comparison.changed else "change.unchanged", since=since)]
+    if len(comparison.moved) > 1:
+        sentences.append(say("change.moved", columns=names(comparison.moved, 4)))
+    for name, (fell, rose) in list(comparison.partners.items())[:most]:
+        key = "switched" if fell and rose else "fell" if fell else "rose" if rose else "drifted"
+        sentences.append(say(f"change.{key}", name=Name(name), fell=names(fell), rose=names(rose)))
+    if not comparison.changed and np.median(comparison.movement.noise) > 0.5:
+        sentences.append(say("change.weak"))
+    sentences += _levels(comparison)
+    for key in ("added", "removed"):
+        if columns := getattr(comparison, key):
+            sentences.append(say(f"change.{key}", columns=names(columns, 3)))
+    return sentences + _swaps(comparison)
+
+
+def _levels(comparison: Comparison) -> list[Phrase]:
+    shifts = dict(zip(comparison.variables, comparison.shifts, strict=True))
+    items = [
+        say("change.shift", name=Name(name), shift=shifts[name]) for name in comparison.shifted
+    ]
+    if not items:
+        return [say("change.level")]
+    return [
+        say("change.shifted_too" if comparison.changed else "change.shifted", items=some(items, 3))
+    ]
+
+
+def _swaps(comparison: Comparison) -> list[Phrase]:
+    moves = [
+        say("change.swap", now=Component(pair.own), before=Component(pair.other))
+        for pair in comparison.matches
+        if pair.own != pair.other and pair.congruence >= SAME_COMPONENT
+    ]
+    return [say("change.swapped", moves=some(moves, 3))] * bool(moves)
+
+
+def section(view: View) -> Section | None:
+    comparison = view.analysis.comparison
+    if comparison is None:
+        return None
+    first, *rest = verdict(view, most=4)
+    test = say("change.test", figure=Reference("movement"), material=MATERIAL_MOVE)
+    order = np.argsort(-comparison.movement.distance, kind="stable")
+    order = order if view.complete else order[:_LISTED]
+    blocks: list[Block] = [
+        Paragraph([first], "lead"),
+        Paragraph([*rest, test]),
+        _movement(comparison, order),
+        Heading(say("change.components")),
+        *_components(view, comparison),
+        _loadings(view, comparison, order),
+        Heading(say("change.levels")),
+        *_means(view, comparison),
+        *_travels(comparison),
+        *_misfits(comparison),
+        *_trend(view, comparison),
+    ]
+    return Section("change", blocks)
+
+
+def _movement(comparison: Comparison, order: np.ndarray) -> Figure:
+    variables = [comparison.variables[at] for at in order]
+    draw = partial(
+        checks.movement,
+        names=[Name(name) for name in variables],
+        distance=comparison.movement.distance[order],
+        limit=np.maximum(comparison.movement.noise[order], MATERIAL_MOVE),
+        moved=[name in comparison.moved for name in variables],
+    )
+    height = checks.movement_height(len(order))
+    return Figure(
+        "movement",
+        say("caption.movement"),
+        draw,
+        height,
+        note=[say("note.movement"), *_furthest(comparison, order)],
+    )
+
+
+def _furthest(comparison: Comparison, order: np.ndarray) -> list[Phrase]:
+    total = len(comparison.variables)
+    return [say("note.furthest", shown=len(order), p=total)] * (len(order) < total)
+
+
+def _components(view: View, comparison: Comparison) -> list[Block]:
+    analysis, then = view.analysis, comparison.baseline
+    sizes = {"n0": then.n, "n1": analysis.n, "k0": then.k, "k1": analysis.k}
+    sentences = [say("change.sizes", table=Reference("components_then"), **sizes)]
+    turned = [
+        Component(pair.own) for pair in comparison.matches if pair.congruence < SAME_COMPONENT
+    ]
+    if turned:
+        key = "change.turned" if comparison.changed else "change.turned_freely"
+        sentences.append(say(key, components=some(turned, 4)))
+        sentences += [say("change.unnamed")] * bool(analysis.anchor)
+    rows: list[list[Text]] = [
+        [
+            Component(pair.own),
+            Component(pair.other).code,
+            Number(before := comparison.ratios_before[pair.other], "pct1"),
+            Number(after := analysis.fit.ratios[pair.own], "pct1"),
+            Number(100 * (after - before), "s1"),
+            Number(pair.congruence),
+        ]
+        for pair in comparison.matches[: view.component_count()]
+    ]
+    terms = ("component", "counterpart", "ratio_before", "ratio_now", "points", "congruence")
+    header, notes = [say(f"term.{name}") for name in terms], [say("note.congruence")]
+    return [
+        Paragraph(sentences),
+        Table("components_then", say("caption.components_then"), header, rows, notes),
+    ]
+
+
+def _loadings(view: View, comparison: Comparison, order: np.ndarray) -> Table:
+    ours = in_common(view.analysis.variables, comparison.variables)[0]
+    pairs = comparison.matches[: view.component_count(4)]
+    header = [
+        say(f"term.{when}_of", component=Component(p.own))
+        for p in pairs
+        for when in ("before", "now")
+    ]
+    rows: list[list[Text]] = []
+    for at in order:
+        before, now = comparison.loadings_before[at], view.correlations[ours[at]]
+        values = [value for pair in pairs for value in (before[pair.other], now[pair.own])]
+        rows.append([Name(comparison.variables[at]), *map(view.loading, values)])
+    notes = [say("note.loadings_then"), *_furthest(comparison, order)]
+    return Table(
+        "loadings_then", say("caption.loadings_then"), [say("term.variable"), *header], rows, notes
+    )
+
+
+def _means(view: View, comparison: Comparison) -> list[Block]:
+    ours = in_common(view.analysis.variables, comparison.variables)[0]
+    order = np.argsort(-np.abs(comparison.shifts), kind="stable")
+    order = order if view.complete else order[:6]
+    rows: list[list[Text]] = [
+        [
+            Name(name := comparison.variables[at]),
+            Number(comparison.means_before[at], "num"),
+            Number(view.analysis.fit.mean[ours[at]], "num"),
+            Number(comparison.shifts[at], "s2", strong=name in comparison.shifted),
+        ]
+        for at in order
+    ]
+    header = [say(f"term.{name}") for name in ("variable", "mean_before", "mean_now", "shift")]
+    notes = [say("note.shifts"), *_furthest(comparison, order)]
+    sentences = [*_levels(comparison), say("change.means", table=Reference("means_then"))]
+    return [
+        Paragraph(sentences),
+        Table("means_then", say("caption.means_then"), header, rows, notes),
+    ]
+
+
+def _travels(comparison: Comparison) -> list[Block]:
+    if comparison.centre is None:
+        return [Paragraph([say("change.no_axes")])]
+    count = min(len(comparison.centre), 6)
+
+    def row(kind: str, name: Text, travelled: np.ndarray) -> list[Text]:
+        return [say(f"term.{kind}"), name, *(Number(value, "s2") for value in travelled[:count])]
+
+    rows = [row("mean", say("term.all_rows"), comparison.centre)]
+    for kind, travels in (("group", comparison.groups), ("row", comparison.rows)):
+        rows += [row(kind, Name(each.name), each.after - each.before) for each in travels]
+    header: list[Text] = [
+        say("term.kind"),
+        say("term.name"),
+        *(Component(at).code for at in range(count)),
+    ]
+    return [
+        Paragraph([say("change.travels", table=Reference("travels"))]),
+        Table("travels", say("caption.travels"), header, rows, [say("note.travels")]),
+    ]
+
+
+def _misfits(comparison: Comparison) -> list[Block]:
+    misfits = comparison.misfits
+    if misfits is None:
+        return []
+    sentence = say(
+        "change.misfits" if misfits.count else "change.all_fit",
+        count=misfits.count,
+        screened=misfits.screened,
+        share=misfits.count / misfits.screened,
+        before=misfits.baseline_share,
+        rows=[row_name(label) for label in misfits.labels],
+    )
+    return [Heading(say("change.new_rows")), Paragraph([sentence])]
+
+
+def _trend(view: View, comparison: Comparison) -> list[Block]:
+    points = [*comparison.trend, point(view.analysis)]
+    if len(points) < 3:
+        return []
+    count = min(view.analysis.shown, *(len(each.ratios) for each in points))
+    draw = partial(
+        checks.trend,
+        periods=[each.period for each in points],
+        ratios=np.array([each.ratios[:count] for each in points]),
+        changed=[bool(each.changed) for each in points],
+    )
+    changes = [each.period for each in points if each.changed]
+    key = "change.trend_changed" if changes else "change.trend_steady"
+    sentence = say(key, count=len(points), periods=some(changes, 6), figure=Reference("trend"))
+    figure = Figure("trend", say("caption.trend"), draw, 150)
+    return [Heading(say("change.trend")), Paragraph([sentence]), figure]

@@ -1,0 +1,115 @@
+"""The section on loadings, with a reading of each component."""
+
+from functools import partial
+
+import numpy as np
+
+from pcareport.compose.document import Block, Figure, Heading, Paragraph, Section, Table
+from pcareport.compose.meaning import Meaning
+from pcareport.compose.view import SALIENT, View, common_style, row_name
+from pcareport.figures import matrices
+from pcareport.stats import Array
+from pcareport.text import Component, Name, Number, Phrase, Reference, Text, names, say
+
+_BADLY_REPRESENTED = 0.5
+
+
+def section(view: View) -> Section:
+    analysis = view.analysis
+    count, communalities = view.component_count(), analysis.fit.communalities(analysis.k)
+    strongest = int(np.abs(view.correlations[:, 0]).round(12).argmax())
+    lead = say("loadings.lead", name=view.name(strongest), value=view.correlations[strongest, 0])
+    poor = [
+        at
+        for at in np.argsort(communalities, kind="stable")
+        if communalities[at] < _BADLY_REPRESENTED
+    ]
+    if poor:
+        columns = names([analysis.variables[at] for at in poor], 4)
+        coverage = say("loadings.poor", columns=columns)
+    else:
+        coverage = say("loadings.covered", lowest=communalities.min())
+    terms = say(f"loadings.terms_{analysis.settings.scale}", table=Reference("loadings"))
+    blocks: list[Block] = [Paragraph([lead, coverage], "lead"), Paragraph([terms]), _table(view)]
+    blocks.append(_heatmap(view))
+    for at in range(count):
+        blocks.append(
+            Heading(say("loadings.heading", component=Component(at), ratio=analysis.fit.ratios[at]))
+        )
+        meaning = Meaning.of(view.correlations[:, at], analysis.variables)
+        scores = None if view.scores is None else view.scores[:, at]
+        blocks.append(Paragraph(meaning.sentences(Component(at)) + extreme_rows(view, scores)))
+    if count < analysis.k:
+        blocks.append(Paragraph([say("loadings.unread", count=analysis.k - count)]))
+    return Section("loadings", blocks + _supplementary(view))
+
+
+def extreme_rows(view: View, scores: Array | None) -> list[Phrase]:
+    rows = view.analysis.rows
+    if rows is None or scores is None:
+        return []
+    order = np.argsort(scores, kind="stable")
+    count = max(1, min(3, len(order) // 4))
+    high, low = ([row_name(rows.names[at]) for at in end[:count]] for end in (order[::-1], order))
+    key = "loadings.extremes" if len(order) == view.analysis.n else "loadings.extremes_sampled"
+    return [say(key, high=high, low=low)]
+
+
+def _table(view: View) -> Table:
+    analysis = view.analysis
+    count = view.component_count(4 if view.unscaled else 8)
+    loadings, communalities = analysis.fit.loadings(count), analysis.fit.communalities(analysis.k)
+    # Salience is judged by the correlation, which under --scale none stands beside the loading.
+    style = common_style(loadings) if view.unscaled else view.decimals
+    header: list[Text] = [say("term.variable")]
+    for at in range(count):
+        header += [Component(at), *[say("term.r", component=Component(at))] * view.unscaled]
+    rows = []
+    for variable in view.listed:
+        row: list[Text] = [view.name(variable)]
+        for loading, correlation in zip(
+            loadings[variable], view.correlations[variable], strict=False
+        ):
+            row.append(Number(loading, style, strong=bool(abs(correlation) >= SALIENT)))
+            row += [view.loading(correlation)] * view.unscaled
+        rows.append([*row, Number(communalities[variable], view.decimals)])
+    notes = [say(f"note.loadings_{analysis.settings.scale}"), say("note.salient", cut=SALIENT)]
+    notes += [say("note.communality"), *view.omitted(len(rows), count)]
+    return Table(
+        "loadings", say("caption.loadings"), [*header, say("term.communality")], rows, notes
+    )
+
+
+def _heatmap(view: View) -> Figure:
+    count = max(2, view.component_count(12))
+    matrix = view.correlations[view.listed, :count]
+    # Variables of one component together, so that the pattern shows.
+    strength = np.abs(matrix[:, : view.analysis.k])
+    order = np.lexsort((-strength.max(axis=1), strength.argmax(axis=1)))
+    draw = partial(
+        matrices.loadings,
+        matrix=matrix[order],
+        names=[view.name(view.listed[at]) for at in order],
+        components=[Component(at).code for at in range(count)],
+    )
+    notes = [say("note.heatmap"), *[say("note.second_axis")] * (view.analysis.k == 1)]
+    notes += view.omitted(len(order), count)
+    return Figure(
+        "heatmap", say("caption.heatmap"), draw, matrices.loadings_height(len(order)), note=notes
+    )
+
+
+def _supplementary(view: View) -> list[Block]:
+    supplements, count = view.analysis.supplements, view.component_count()
+    if not supplements:
+        return []
+    rows: list[list[Text]] = [
+        [Name(name), *map(view.loading, values[:count])] for name, values in supplements.items()
+    ]
+    header: list[Text] = [say("term.variable"), *map(Component, range(count))]
+    notes = view.sampled(view.analysis.shape.rows)
+    return [
+        Heading(say("role.supplementary")),
+        Paragraph([say("loadings.supplementary", table=Reference("supplementary"))]),
+        Table("supplementary", say("caption.supplementary"), header, rows, notes),
+    ]

@@ -1,0 +1,129 @@
+"""Page 1: what a manager must take away."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from pcareport.compose import change
+from pcareport.compose.choice import decision, variance_kept
+from pcareport.compose.document import Block, Bullets, Figure, Heading, Paragraph, Section, Table
+from pcareport.compose.meaning import Meaning
+from pcareport.compose.scores import group_finding
+from pcareport.compose.source import omissions
+from pcareport.compose.view import View
+from pcareport.figures.scores import score_plot
+from pcareport.fonts import text_width
+from pcareport.options import Options
+from pcareport.text import Component, Number, Phrase, Text, Voice, say
+
+_MOST_CAUTIONS = 4
+_ROOM = 440  # points, between the key figures and the contents
+
+
+def key_figures(view: View) -> list[tuple[Text, Text]]:
+    return [
+        (say("summary.size"), f"{view.analysis.n:,} × {view.p:,}"),
+        (say("summary.k"), Number(view.analysis.k, "int")),
+        (say("summary.kept"), Number(view.kept, "pct1")),
+    ]
+
+
+def cautions(sections: Sequence[Section]) -> list[Phrase]:
+    """The gravest first."""
+    raised = [each for section in sections for each in section.cautions if each.gravity]
+    return [each.text for each in sorted(raised, key=lambda each: -each.gravity)]
+
+
+def findings(view: View) -> list[Phrase]:
+    analysis = view.analysis
+    key = "summary.finding"
+    if analysis.criteria["parallel"] == 0:
+        key = "summary.no_finding"
+    elif view.kept < analysis.settings.threshold - 1e-10:
+        key = "summary.partial_finding"
+    opening = say(key, n=analysis.n, p=view.p, k=analysis.k)
+    return [opening, variance_kept(view), decision(view), *group_finding(view)]
+
+
+def blocks(view: View, sections: Sequence[Section], options: Options) -> list[Block]:
+    analysis = view.analysis
+    page: list[Block] = []
+    if comparison := analysis.comparison:
+        role = "alert" if comparison.anything or comparison.identical else "verdict"
+        page.append(Paragraph(change.verdict(view), role))
+    page += [
+        Paragraph(findings(view), "lead"),
+        _components(view, 2 if options.lang == "both" else 3),
+    ]
+    if options.note:
+        page.append(Paragraph([options.note], "note"))
+    raised = cautions(sections)
+    if len(raised) > _MOST_CAUTIONS:
+        more = say("summary.more_cautions", count=len(raised) - _MOST_CAUTIONS + 1)
+        raised = [*raised[: _MOST_CAUTIONS - 1], more]
+    if raised:
+        page += [Heading(say("summary.cautions")), Bullets(raised, "caution")]
+    scope = omissions(analysis.reading)
+    if analysis.settings.where:
+        scope.insert(0, say("omitted.where", conditions=list(analysis.settings.where)))
+    if scope:
+        page.append(Paragraph(scope, "small"))
+
+    spare = _ROOM - _height(page, Voice.of(options.lang, analysis.labels))
+    spare -= 50 * (options.paper == "letter") + 20 * (options.lang == "both")
+    spare -= 30 * (len(options.title or "") // 24)
+    if view.scores is not None and spare >= 130:
+        cloud = view.cloud(view.scores[:, :2], most=1_500, labels=8)
+        titles = [view.axis_title(0), view.axis_title(1)]
+        draw = partial(score_plot, cloud=cloud, titles=titles, ellipses=False)
+        after = next(at for at, block in enumerate(page) if isinstance(block, Table)) + 1
+        page.insert(after, Figure("overview", None, draw, min(spare, 260)))
+    return page
+
+
+def _components(view: View, names: int) -> Table:
+    analysis, rotation = view.analysis, view.analysis.rotation
+    loadings, ratios, prefix = view.correlations, analysis.fit.ratios, "PC"
+    if rotation:
+        loadings, prefix = rotation.loadings / analysis.fit.spread[:, None], "RC"
+        ratios = rotation.sums_of_squares / analysis.fit.eigenvalues.sum()
+    count = min(analysis.k, 6)
+    rows: list[list[Text]] = [
+        [
+            Component(at, prefix),
+            Number(ratios[at], "pct1", strong=True),
+            Meaning.of(loadings[:, at], analysis.variables).line(names),
+        ]
+        for at in range(count)
+    ]
+    header = [
+        say("term.rotated" if rotation else "term.component"),
+        say("term.ratio"),
+        say("term.measures"),
+    ]
+    named = any(Component(at, prefix).code in analysis.labels for at in range(count))
+    first = 0.2 if named or rotation else 0.12
+    table = Table("summary", None, header, rows, widths=(first, 0.11, 0.89 - first))
+    notes = [say("note.components", shown=count, k=analysis.k)] * (count < analysis.k)
+    return replace(table, note=notes)
+
+
+def _height(page: list[Block], voice: Voice) -> float:
+    """Roughly how tall these blocks are set, to see whether a picture fits beside them."""
+
+    def lines(text: Text | Sequence[Text], width: float) -> float:
+        return sum(text_width(line, 9.5) // width + 1 for line in voice.lines(text))
+
+    height = 0.0
+    for block in page:
+        match block:
+            case Paragraph():
+                height += 16.5 * lines(block.sentences, 425) + (10 if block.role == "small" else 22)
+            case Bullets():
+                height += sum(14.5 * lines(item, 480) + 3 for item in block.items)
+            case Table():
+                rows = [block.header, *block.rows]
+                height += sum(12.5 * lines(row[2], 490 * block.widths[2]) + 6 for row in rows) + 16
+            case Heading():
+                height += 26
+    return height

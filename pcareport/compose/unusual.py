@@ -1,0 +1,104 @@
+"""The part of the trust section on unusual rows."""
+
+from functools import partial
+
+import numpy as np
+
+from pcareport.analysis.parts import Unusual, UnusualRow
+from pcareport.compose.document import Block, Caution, Figure, Heading, Paragraph, Table
+from pcareport.compose.view import View, row_name
+from pcareport.figures import checks
+from pcareport.stats.outliers import ALPHA
+from pcareport.text import Component, Number, Phrase, Reference, Text, names, say, some
+
+PRINTED = 60  # labels; a PDF's attachment holds no more than the PDF shows
+_MOVES_RATIO, _KEEPS_DIRECTION = 0.05, 0.9
+
+
+def part(view: View) -> tuple[list[Block], list[Caution]]:
+    analysis, found = view.analysis, view.analysis.unusual
+    cautions = [
+        Caution(
+            8 if each.component == 0 else 6,
+            say(
+                "caution.dominant",
+                row=row_name(each.label),
+                share=each.share,
+                component=Component(each.component),
+            ),
+        )
+        for each in analysis.dominant
+    ]
+    blocks: list[Block] = [Heading(say("trust.unusual"))]
+    if found is None:
+        return [*blocks, Paragraph([say("unusual.skipped"), *(c.text for c in cautions)])], cautions
+    count = len(found.labels)
+    chance = {"screened": found.screened, "expected": 2 * ALPHA * found.screened}
+    sentences = [say("unusual.found" if count else "unusual.none", count=count, **chance)]
+    if found.screened < analysis.n:
+        sentences.append(say("unusual.sampled", n=analysis.n))
+    elif found.fitted_on_sample:
+        sentences.append(say("unusual.limits_sampled"))
+    sentences += [caution.text for caution in cautions]
+    if effect := _effect(view, found):
+        sentences.append(effect)
+        if effect.key == "caution.outliers" and not cautions:
+            cautions.append(Caution(7, effect))
+    if count:
+        sentences.append(say("unusual.kept", table=Reference("unusual")))
+    blocks += [Paragraph(sentences), *_figure(view)]
+    return blocks + ([_table(view, found)] if count else []), cautions
+
+
+def _effect(view: View, found: Unusual) -> Phrase | None:
+    if found.ratios_without is None or found.congruence_without is None:
+        return None
+    ratios, count = view.analysis.fit.ratios[: view.analysis.k], len(found.labels)
+    strain = np.maximum(
+        np.abs(found.ratios_without - ratios) / _MOVES_RATIO,
+        (1 - found.congruence_without) / (1 - _KEEPS_DIRECTION),
+    )
+    at = int(np.argmax(strain > 1))
+    return say(
+        "caution.outliers" if strain[at] > 1 else "unusual.harmless",
+        count=count,
+        component=Component(at),
+        before=ratios[at],
+        after=found.ratios_without[at],
+        congruence=found.congruence_without[at],
+    )
+
+
+def _figure(view: View) -> list[Block]:
+    rows = view.analysis.rows
+    if rows is None or rows.excess is None or rows.screened is None:
+        return []
+    worst = rows.excess.max(axis=1)
+    flagged = np.argsort(-worst, kind="stable")[: min(15, np.sum(worst > 1))]
+    labels = [(int(at), str(rows.screened[at])) for at in flagged]
+    draw = partial(checks.distances, excess=rows.excess, labels=labels)
+    notes = [say("note.distances")]
+    return [
+        Figure("distances", say("caption.distances"), draw, 190, note=notes, single_column=True)
+    ]
+
+
+def _table(view: View, found: Unusual) -> Table:
+    rows: list[list[Text]] = [
+        [row_name(row.label), Number(row.within, "f1"), Number(row.off, "f1"), _culprits(row)]
+        for row in found.details
+    ]
+    rest = [str(label) for label in found.labels[len(rows) :]]
+    notes = [say("note.culprits")]
+    if rest:
+        most = 2_000 if view.complete else PRINTED - len(rows)
+        notes.append(say("note.other_rows", rows=some(rest, most)))
+    header = [say(f"term.{name}") for name in ("row", "within", "off", "culprits")]
+    return Table(
+        "unusual", say("caption.unusual"), header, rows, notes, widths=(0.2, 0.13, 0.13, 0.54)
+    )
+
+
+def _culprits(row: UnusualRow) -> Phrase:
+    key = "both" if row.above and row.below else "above" if row.above else "below"
+    return say(f"unusual.{key}", above=names(row.above), below=names(row.below))

@@ -1,0 +1,129 @@
+"""An analysis as the sections see it: which variables, components and rows there is room for."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from pcareport.analysis.result import Analysis
+from pcareport.figures.scores import Axis, Cloud
+from pcareport.figures.style import MARKERS
+from pcareport.stats import Array
+from pcareport.text import Component, Name, Number, Phrase, say
+
+SALIENT = 0.4
+_ALL_VARIABLES_UP_TO, _OTHERWISE = 45, 30
+_MOST_COMPONENTS = 8
+_MOST_POINTS = 10_000
+_ALL_LABELS_UP_TO, _EXTREME_LABELS = 60, 10
+
+
+@dataclass(frozen=True)
+class View:
+    analysis: Analysis
+    style: str = "business"
+    complete: bool = False  # for a spreadsheet, which has room for everything
+
+    @property
+    def p(self) -> int:
+        return len(self.analysis.variables)
+
+    @property
+    def kept(self) -> float:
+        return float(self.analysis.fit.cumulative[self.analysis.k - 1])
+
+    @property
+    def unscaled(self) -> bool:
+        return self.analysis.settings.scale == "none"
+
+    @property
+    def decimals(self) -> str:
+        return "f3" if self.style == "paper" else "f2"
+
+    @property
+    def percent(self) -> str:
+        return "pct2" if self.style == "paper" else "pct1"
+
+    @cached_property
+    def correlations(self) -> Array:
+        return self.analysis.fit.correlations(self.analysis.shown)
+
+    @cached_property
+    def scores(self) -> Array | None:
+        rows = self.analysis.rows
+        return None if rows is None else self.analysis.fit.scores(rows.values, self.analysis.shown)
+
+    @cached_property
+    def listed(self) -> list[int]:
+        """The variables that tables show."""
+        if self.complete or self.p <= _ALL_VARIABLES_UP_TO:
+            return list(range(self.p))
+        return most_telling(self.correlations[:, : self.component_count()], _OTHERWISE)
+
+    def component_count(self, most: int = _MOST_COMPONENTS) -> int:
+        return self.analysis.k if self.complete else min(self.analysis.k, most)
+
+    def name(self, variable: int) -> Name:
+        return Name(self.analysis.variables[variable])
+
+    def omitted(self, variables: int, components: int | None = None) -> list[Phrase]:
+        """Notes for a table or figure that shows only so many."""
+        notes = [say("note.variables", shown=variables, p=self.p)] * (variables < self.p)
+        if components is not None and components < self.analysis.k:
+            notes.append(say("note.components", shown=components, k=self.analysis.k))
+        return notes + [say("note.export")] * bool(notes)
+
+    def loading(self, value: float, correlation: float | None = None) -> Number:
+        salient = abs(value if correlation is None else correlation) >= SALIENT
+        return Number(value, self.decimals, strong=bool(salient))
+
+    def axis_title(self, component: int) -> Axis:
+        return Component(component), self.analysis.fit.ratios[component]
+
+    def cloud(self, points: Array, most: int = _MOST_POINTS, labels: int | None = None) -> Cloud:
+        """The held rows at these coordinates, with their groups and as many labels as suit."""
+        rows, groups = self.analysis.rows, self.analysis.groups
+        assert rows is not None
+        drawn = np.arange(len(points))
+        if len(points) > most:
+            drawn = np.sort(np.random.default_rng(0).choice(len(points), most, replace=False))
+        points = points[drawn]
+        codes, names = np.full(len(points), -1), []
+        if groups and rows.groups is not None:
+            room = len(MARKERS) if len(groups.names) <= len(MARKERS) else 7
+            largest = np.sort(np.argsort(np.negative(groups.effects.sizes), kind="stable")[:room])
+            names = [groups.names[at] for at in largest]
+            codes = pd.Index(names).get_indexer(rows.groups[drawn])
+        if labels is None:
+            labels = len(points) if len(points) <= _ALL_LABELS_UP_TO else _EXTREME_LABELS
+        remoteness = ((points / np.maximum(points.std(axis=0), 1e-300)) ** 2).sum(axis=1)
+        extreme = np.argsort(-remoteness, kind="stable")[: labels * rows.labelled]
+        return Cloud(
+            points,
+            codes,
+            [Name(name) for name in names],
+            say("figure.others") if names and (codes < 0).any() else None,
+            [(int(at), str(rows.names[drawn[at]])) for at in extreme],
+        )
+
+    def sampled(self, drawn: int) -> list[Phrase]:
+        return [say("note.sample", count=drawn, n=self.analysis.n)] * (drawn < self.analysis.n)
+
+
+def most_telling(loadings: Array, count: int) -> list[int]:
+    """The variables with the largest loadings, taken from each component in turn."""
+    ranked = np.argsort(-np.abs(loadings), axis=0, kind="stable")[:count]
+    return sorted(list(dict.fromkeys(ranked.ravel().tolist()))[:count])
+
+
+def row_name(label: str | int) -> Name | Phrase:
+    return Name(label) if isinstance(label, str) else say("name.row", number=str(label))
+
+
+def common_style(values: Array) -> str:
+    """One number of decimals for a column, so that its digits line up."""
+    largest = float(np.abs(values).max())
+    if not 1e-3 <= largest < 1e12:
+        return "num"
+    return f"f{int(np.clip(3 - np.floor(np.log10(largest)), 0, 6))}"

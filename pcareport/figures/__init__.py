@@ -1,0 +1,1 @@
+"""One function a figure. Each draws on a `Canvas`, and only `canvas.py` imports matplotlib."""

@@ -1,0 +1,32 @@
+"""Sizes and colours that all figures share."""
+
+from dataclasses import dataclass
+
+FULL_WIDTH = 480.0  # points: the text block, and two journal columns
+COLUMN_WIDTH = 236.0
+SIZE = 7.5
+SMALL = 7.0
+INK, QUIET, FAINT = "#222222", "#666666", "#d4d4d4"
+MARKERS = "o^sDvPX*<>ph"
+# Okabe and Ito (2008), safe for colour-blind readers; then Paul Tol's.
+_DISTINCT = "0072b2 e69f00 009e73 cc79a7 56b4e9 d55e00 332288 999933 882255 44aa99 661100 555555"
+
+
+@dataclass(frozen=True)
+class Palette:
+    accent: str
+    warning: str
+    positive: str
+    negative: str
+    groups: tuple[str, ...]
+
+    @classmethod
+    def of(cls, accent: str, monochrome: bool) -> "Palette":
+        if monochrome:
+            return cls("#333333", "#000000", "#444444", "#444444", ("#000000", "#8a8a8a") * 6)
+        groups = tuple(f"#{colour}" for colour in _DISTINCT.split())
+        return cls(accent, "#b8480a", "#2166ac", "#c4500f", groups)
+
+    @property
+    def is_monochrome(self) -> bool:
+        return self.positive == self.negative

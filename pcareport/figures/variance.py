@@ -1,0 +1,72 @@
+"""The scree plot and the cumulative ratio."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pcareport.figures.panel import Key, Panel, Ticks, legend, margin_for, number_ticks
+from pcareport.figures.style import FAINT, INK, QUIET
+from pcareport.text import Number, say
+
+if TYPE_CHECKING:
+    from pcareport.figures.canvas import Canvas
+
+Values = NDArray[np.float64]
+_DASHED, _DOTTED = (4, 2), (1, 1.6)
+
+
+def scree(
+    canvas: Canvas, eigenvalues: Values, k: int, elbow: int, line: float, noise: Values | None
+) -> None:
+    warning = canvas.palette.warning
+    keys = [Key(say("figure.kaiser"), QUIET, dashes=_DASHED)]
+    if noise is not None:
+        keys.append(Key(say("figure.noise"), warning, dashes=_DOTTED))
+    highest = max(eigenvalues[0], 0 if noise is None else noise[0]) * 1.06
+    panel, numbers = _bars(canvas, keys, eigenvalues, k, highest, margin_for(canvas, (0, highest)))
+    panel.across(line, QUIET, _DASHED)
+    if noise is not None:
+        canvas.lines([panel.at(numbers, noise)], warning, 1.1, _DOTTED)
+    _curve(panel, numbers, eigenvalues)
+    if elbow < len(eigenvalues):
+        x, y = bend = panel.at(elbow + 1, eigenvalues[elbow])
+        canvas.points(bend, "white", size=8, opacity=0, ring=INK)
+        side = -1 if x > panel.right - 70 else 1
+        end = (x + 10 * side, min(y + 40, panel.top - 10))
+        canvas.lines([[(x + side, y + 4), end]], QUIET, 0.4)
+        canvas.text(end[0], end[1] + 5, say("figure.elbow"), "left" if side > 0 else "right")
+    panel.axis("left", say("term.eigenvalue"))
+
+
+def cumulative(canvas: Canvas, ratios: Values, k: int, threshold: float) -> None:
+    keys = [
+        Key(say("term.cumulative"), INK),
+        Key(say("figure.threshold", threshold=threshold), QUIET, dashes=_DASHED),
+    ]
+    panel, numbers = _bars(canvas, keys, ratios, k, 1.04, 40)
+    panel.across(threshold, QUIET, _DASHED)
+    _curve(panel, numbers, np.cumsum(ratios))
+    ticks: Ticks = [(share, Number(share, "pct0")) for share in np.linspace(0, 1, 6)]
+    panel.axis("left", say("term.ratio"), ticks)
+
+
+def _bars(
+    canvas: Canvas, keys: list[Key], heights: Values, k: int, highest: float, left: float
+) -> tuple[Panel, Any]:
+    numbers = np.arange(1, len(heights) + 1)
+    span = (0.4, len(heights) + 0.6)
+    panel = Panel(canvas, left, 28, canvas.width - 6, legend(canvas, keys, 20), span, (0, highest))
+    kept = tuple(canvas.blend(0.8, canvas.palette.accent))
+    panel.bars(numbers, heights, [kept if number <= k else FAINT for number in numbers])
+    ticks = number_ticks(canvas, span, 38 * 14 if len(heights) < 14 else 300, whole=True)
+    panel.axis("bottom", say("term.component"), ticks)
+    return panel, numbers
+
+
+def _curve(panel: Panel, numbers: Any, values: Values) -> None:
+    places = panel.at(numbers, values)
+    panel.canvas.lines([places], INK, 0.9)
+    panel.canvas.points(places, INK, size=2.8 if len(values) < 30 else 1.6)

@@ -1,0 +1,200 @@
+"""Text that is a key plus values until it is written out in a language."""
+
+import datetime
+import math
+import string
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+_LONGEST_NAME_IN_PROSE = 48
+
+
+@dataclass(frozen=True)
+class Phrase:
+    key: str
+    values: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Name:
+    """The user's name for a variable, group or row, which --labels may translate."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Component:
+    index: int
+    prefix: str = "PC"
+
+    @property
+    def code(self) -> str:
+        return f"{self.prefix}{self.index + 1}"
+
+
+@dataclass(frozen=True)
+class Number:
+    """A number that spreadsheets keep whole, and pages show in a style of `format_number`."""
+
+    value: float
+    style: str = "f2"
+    strong: bool = False
+
+
+@dataclass(frozen=True)
+class Reference:
+    """To the table or figure of this name."""
+
+    name: str
+
+
+Text = str | Phrase | Name | Component | Number
+
+
+def say(key: str, /, **values: Any) -> Phrase:
+    return Phrase(key, values)
+
+
+def some(items: Sequence[Any], most: int) -> Any:
+    """A list for a sentence, with a count in place of a long tail."""
+    if len(items) <= most:
+        return list(items)
+    return say("list.more", items=tuple(items[:most]), count=len(items) - most)
+
+
+def names(texts: Sequence[Any], most: int = 5) -> Any:
+    return some([Name(str(text)) for text in texts], most)
+
+
+def format_number(value: float, style: str) -> str:
+    """Styles: int, f0 to f9 (decimals), pct, pct0 to pct2, s1 to s3 (signed), num (any size), p."""
+    if style == "pct":
+        return f"{100 * value:.6g}%"
+    if style == "p":
+        return "< 0.001" if value < 0.001 else f"{value:.3f}"
+    if style == "num":
+        magnitude = math.floor(math.log10(abs(value))) if value else 0
+        if not -6 <= magnitude < 13:
+            return f"{value:.2e}".replace("-", "−")
+        style = f"f{max(0, 2 - magnitude) if magnitude < 1 else max(0, 3 - magnitude)}"
+    digits = 0 if style == "int" else int(style[-1])
+    if style.startswith("pct"):
+        text = f"{100 * value:z.{digits}f}"
+        # Rounding must not claim all of the variance, or none of it.
+        if digits < 2 and float(text) == 100 and value < 1 - 1e-9:
+            return f">{100 - 10**-digits:.{digits}f}%"
+        return text.replace("-", "−") + "%"
+    text = f"{value:z,.{digits}f}".replace("-", "−")
+    return f"+{text}" if style.startswith("s") and round(value, digits) > 0 else text
+
+
+def shortened(text: str, most: int) -> str:
+    """Cut in the middle, because long names often differ only at the end."""
+    return text if len(text) <= most else f"{text[: most * 2 // 3]}…{text[-(most // 3 - 1) :]}"
+
+
+@cache
+def catalogue(language: str) -> dict[str, str]:
+    text = files("pcareport.templates").joinpath(f"{language}.toml").read_text("utf-8")
+    sections = tomllib.loads(text).items()
+    return {f"{name}.{key}": line for name, lines in sections for key, line in lines.items()}
+
+
+class Translator(string.Formatter):
+    """Writes text in one language.
+
+    In a catalogue, `{x:pct1}` styles a number, `{k:row|rows}` picks singular or plural by a count
+    or a list, `{x:bare}` leaves a name unquoted and `{x:code}` writes a component as PC1.
+    """
+
+    def __init__(
+        self, language: str, labels: Mapping[str, Mapping[str, str]], numbers: Mapping[str, Phrase]
+    ) -> None:
+        self.language, self.labels, self.numbers = language, labels, numbers
+        self.lines = catalogue(language)
+
+    def __call__(self, text: Text | Sequence[Text]) -> str:
+        """Text that stands alone, as in a cell; or sentences joined into a paragraph."""
+        match text:
+            case str():
+                return text
+            case Phrase():
+                return self.vformat(self.lines[text.key], (), text.values)
+            case Name():
+                return self.label(text.text) or text.text
+            case Component():
+                return f"{text.code} {self.label(text.code) or ''}".strip()
+            case Number():
+                return format_number(text.value, text.style)
+        return self.lines["list.sentence_gap"].join(map(self, text))
+
+    def label(self, name: str) -> str | None:
+        return self.labels.get(name, {}).get(self.language)
+
+    def format_field(self, value: Any, style: str) -> str:
+        if "|" in style:
+            count = len(value) if isinstance(value, list | tuple) else value
+            return style.split("|")[count != 1]
+        match value:
+            case list() | tuple():
+                items = [self.format_field(item, style) for item in value]
+                # A tuple is an open list: no "and" before its last item.
+                last = self.lines["list.and" if isinstance(value, list) else "list.comma"]
+                return last.join(
+                    filter(None, [self.lines["list.comma"].join(items[:-1]), *items[-1:]])
+                )
+            case Name():
+                name = shortened(self(value), _LONGEST_NAME_IN_PROSE)
+                return name if style == "bare" else self(say("name.quoted", name=name))
+            case Component() if style == "code":
+                return value.code
+            case Component():
+                plain = self(say(f"name.{value.prefix}", number=value.index + 1))
+                label = None if style == "bare" else self.label(value.code)
+                return self(say("name.labelled", plain=plain, label=label)) if label else plain
+            case Reference():
+                return self(self.numbers[value.name])
+            case datetime.date():
+                month = self.lines["name.months"].split()[value.month - 1]
+                return self(say("name.date", year=str(value.year), month=month, day=value.day))
+            case Phrase() if value.key == "list.more":
+                items = self.format_field(value.values["items"], style)
+                return self(say(value.key, items=items, count=value.values["count"]))
+            case str() | Phrase() | Number():
+                return self(value)
+        return format_number(value, style or "int")
+
+
+@dataclass(frozen=True)
+class Voice:
+    """The report's languages. `both` is two translators, not a third catalogue."""
+
+    translators: tuple[Translator, ...]
+
+    @classmethod
+    def of(
+        cls,
+        lang: str,
+        labels: Mapping[str, Mapping[str, str]] | None = None,
+        numbers: Mapping[str, Phrase] | None = None,
+    ) -> "Voice":
+        languages = ("ja", "en") if lang == "both" else (lang,)
+        return cls(tuple(Translator(one, labels or {}, numbers or {}) for one in languages))
+
+    @property
+    def language(self) -> str:
+        return self.translators[0].language
+
+    def lines(self, text: Text | Sequence[Text]) -> list[str]:
+        """One line a language, but only one where they are the same."""
+        return list(dict.fromkeys(translator(text) for translator in self.translators))
+
+    def inline(self, text: Text | Sequence[Text]) -> str:
+        lines = self.lines(text)
+        if isinstance(text, Component):
+            lines[1:] = [line.removeprefix(text.code).strip() for line in lines[1:]]
+        return " / ".join(filter(None, lines))
