@@ -1,0 +1,95 @@
+"""One function a command. Each returns the exit status."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterable
+from concurrent.futures import Executor
+from dataclasses import replace
+from importlib.resources import files
+from pathlib import Path
+
+from pcareport import api
+from pcareport.cli import terminal
+from pcareport.errors import PcaReportError
+from pcareport.options import Options
+from pcareport.read import account
+from pcareport.read.source import Source
+from pcareport.read.table import input_paths, open_table
+from pcareport.write.files import all_or_nothing, refuse_overwriting
+
+CHANGED = 3
+
+
+def _tell(arguments: Namespace, lines: Iterable[str]) -> None:
+    if not arguments.quiet:
+        print(*lines, sep="\n")
+
+
+def report(arguments: Namespace, options: Options, helper: Executor | None) -> int:
+    outputs = [Path(name).expanduser() for name in arguments.output]
+    analysis, written = api.produce(arguments.data, outputs, options, helper)
+    _tell(arguments, terminal.summary(analysis, written))
+    return 0
+
+
+def demo(arguments: Namespace, options: Options, helper: Executor | None) -> int:
+    folder = Path(str(files("pcareport.templates"))) / "demo"
+    arguments.data = [folder / "iris.csv"]
+    labels = options.labels or folder / "iris-labels.csv"
+    return report(arguments, replace(options, labels=labels), helper)
+
+
+def inspect(arguments: Namespace, options: Options, _: None) -> int:
+    source, result = Source.of(open_table(arguments.data, options), options).settle(None)
+    reading = account.describe(source, result)
+    _tell(arguments, terminal.inspection(reading))
+    account.check_request(source, result)
+    account.check_size(reading)
+    return 0
+
+
+def apply(arguments: Namespace, options: Options, _: None) -> int:
+    from pcareport.write.scores import write_scores
+
+    analysis = api.load(arguments.analysis)
+    source, reading = analysis.open_new_rows(arguments.data, options)
+    notes = terminal.scoring_notes(reading, filled=analysis.imputer is not None)
+    blocks = analysis.scores_of(source)
+    if arguments.output is None:
+        write_scores(blocks, sys.stdout.buffer)
+    else:
+        output = Path(arguments.output).expanduser()
+        if output.suffix.lower() != ".csv":
+            raise PcaReportError(f"apply writes a .csv file, not {output}.")
+        refuse_overwriting([output], input_paths(arguments.data))
+        with all_or_nothing() as batch, batch.open(output) as stream:
+            write_scores(blocks, stream)
+        _tell(arguments, [*notes, f"Wrote {output}"])
+    return 0
+
+
+def init(arguments: Namespace, options: Options, _: None) -> int:
+    from pcareport.jobs.starter import write_starter
+
+    job = Path(arguments.output).expanduser()
+    period = write_starter(Path(arguments.data).expanduser(), job)
+    when = f" --period {period}" if period else ""
+    _tell(arguments, [f"Wrote {job}. Edit it, then: pcareport run {job}{when}"])
+    return 0
+
+
+def run(arguments: Namespace, options: Options, helper: Executor | None) -> int:
+    from pcareport.jobs.job import read_job
+    from pcareport.jobs.runner import run_job
+
+    job = read_job(
+        Path(arguments.job).expanduser(), arguments.period, arguments.given, options.progress
+    )
+    outcomes, index = run_job(job, helper)
+    failures = [outcome for outcome in outcomes if outcome.error]
+    for outcome in failures:
+        print(f"pcareport: {job.split} = {outcome.value}: {outcome.error}", file=sys.stderr)
+    _tell(arguments, [terminal.log_line(job.period, outcomes, index)])
+    if failures:
+        return 2
+    return CHANGED if job.fail_on_change and any(outcome.changes for outcome in outcomes) else 0

@@ -1,0 +1,99 @@
+"""The commands and their arguments."""
+
+import argparse
+from difflib import get_close_matches
+from typing import Any, NoReturn
+
+from pcareport.options import BRANDING, COLUMNS, LOOK, METHOD, READING, Options, flag
+from pcareport.version import __version__
+
+_EXAMPLES = """\
+examples:
+  pcareport demo                                try it on the Iris table
+  pcareport report sales.xlsx                   write sales.pdf, in Japanese and English
+  pcareport report sales.csv --lang ja -o out.pdf -o scores.csv
+  pcareport inspect sales.csv                   see how the table is read
+  pcareport init sales.csv                      start a monthly job
+
+exit status: 0 success, 2 bad input or usage, 3 a job found a change (with fail_on_change)
+"""
+_DATA = "a CSV, TSV, Excel, ODS or Parquet file, several with one header, or - for standard input"
+_OUTPUT = (
+    "file to write; repeatable. The extension picks the format: .pdf, .html, .docx, .xlsx, .tex, "
+    ".json (the numbers) or .csv (the scores). Default: a PDF named after the data, here"
+)
+_EVERYTHING = (LOOK, COLUMNS, METHOD, READING, BRANDING)
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings, formatter_class=argparse.RawDescriptionHelpFormatter)
+
+    def error(self, message: str) -> NoReturn:
+        if message.startswith("unrecognized"):
+            word = message.split()[2].partition("=")[0]
+            close = get_close_matches(word, map(flag, Options.declared()), n=1)
+            message += f". Did you mean {close[0]}?" if close and close != [word] else ""
+        self.exit(2, f"pcareport: {message}\nSee: {self.prog} --help\n")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="pcareport",
+        description="A table goes in; a finished principal component analysis report comes out.",
+        epilog=_EXAMPLES,
+    )
+    parser.add_argument("--version", action="version", version=f"pcareport {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def command(name: str, help: str, usage: str) -> argparse.ArgumentParser:
+        usage = f"pcareport {name} {usage}"
+        sub = commands.add_parser(
+            name,
+            help=help,
+            description=help.capitalize() + ".",
+            usage=usage,
+            prog=f"pcareport {name}",
+        )
+        sub.add_argument("-q", "--quiet", action="store_true", help="print nothing but errors")
+        return sub
+
+    report = command("report", "analyse a table and write a report", "DATA [-o OUT]... [options]")
+    report.add_argument("data", nargs="+", metavar="DATA", help=_DATA)
+    demo = command("demo", "write a report of the built-in iris table", "[-o OUT]... [options]")
+    for sub in (report, demo):
+        sub.add_argument("-o", "--output", action="append", default=[], metavar="OUT", help=_OUTPUT)
+        _add_options(sub, _EVERYTHING)
+
+    inspect = command("inspect", "show how a table is read, without analysing it", "DATA [options]")
+    inspect.add_argument("data", nargs="+", metavar="DATA", help=_DATA)
+    _add_options(inspect, (COLUMNS, READING), "missing", "log")
+
+    init = command("init", "write a commented job file for a table", "DATA [-o JOB]")
+    init.add_argument("data", metavar="DATA", help="one period's table, such as sales-2026-12.csv")
+    init.add_argument("-o", "--output", default="job.toml", metavar="JOB", help="default: job.toml")
+
+    run = command("run", "run a job file for one period", "JOB [--period YYYY-MM] [options]")
+    run.add_argument("job", metavar="JOB", help="the job file; options given here override it")
+    run.add_argument("--period", metavar="YYYY-MM", help="default: the last full month")
+    _add_options(run, _EVERYTHING)
+
+    apply = command("apply", "score new rows on a saved analysis", "ANALYSIS.json DATA [-o OUT]")
+    apply.add_argument("analysis", metavar="ANALYSIS.json", help="a .json output of report or run")
+    apply.add_argument("data", nargs="+", metavar="DATA", help=_DATA)
+    apply.add_argument("-o", "--output", metavar="OUT.csv", help="default: standard output")
+    _add_options(apply, (READING,), "id", "where", "keep_row", "drop_row")
+    return parser
+
+
+def _add_options(parser: argparse.ArgumentParser, groups: tuple[str, ...], *more: str) -> None:
+    sections: dict[str, Any] = {}
+    for name, entry in Options.declared().items():
+        about = entry.metadata
+        if about["group"] in groups or name in more:
+            if about["group"] not in sections:
+                sections[about["group"]] = parser.add_argument_group(about["group"])
+            action = "append" if entry.default == () else "store"
+            sections[about["group"]].add_argument(
+                flag(name), action=action, metavar=about["metavar"], help=about["help"]
+            )

@@ -1,0 +1,83 @@
+"""What the commands print. The sentences are the report's own, in English."""
+
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pcareport.analysis.result import Analysis
+from pcareport.compose import change, source
+from pcareport.compose.build import findings
+from pcareport.compose.choice import decision
+from pcareport.compose.summary import cautions
+from pcareport.compose.view import View
+from pcareport.errors import listed
+from pcareport.read.record import Column, Reading
+from pcareport.text import Voice, format_number, say, shortened
+
+if TYPE_CHECKING:
+    from pcareport.jobs.outcome import Outcome
+
+_ENGLISH = Voice.of("en").inline
+
+
+def summary(analysis: Analysis, written: list[Path]) -> Iterator[str]:
+    view, reading = View(analysis), analysis.reading
+    yield f"{analysis.n:,} rows × {view.p:,} variables"
+    entries = source.how_read(reading) + source.column_entries(reading, 6)
+    yield "  " + "; ".join(f"{_ENGLISH(item)}: {_ENGLISH(detail)}" for item, detail in entries)
+    yield from _indented(source.row_entries(reading, 12))
+    yield f"k = {analysis.k}, keeping {format_number(view.kept, 'pct1')} of the variance. {_ENGLISH(decision(view))}"
+    if analysis.comparison:
+        yield _ENGLISH(change.verdict(view))
+    for caution in cautions(findings(view)):
+        yield f"Caution: {_ENGLISH(caution)}"
+    yield f"Wrote {listed(written, 100, 1000)}"
+
+
+def _indented(entries: list[source.Entry]) -> list[str]:
+    return [f"  {_ENGLISH(item)}: {shortened(_ENGLISH(detail), 200)}" for item, detail in entries]
+
+
+def inspection(reading: Reading) -> Iterator[str]:
+    yield f"{reading.rows:,} rows × {len(reading.named('variable')):,} variables"
+    yield from _indented(source.how_read(reading) + source.row_entries(reading, 30))
+    yield ""
+    room = min(40, max((_width(column.name) for column in reading.columns), default=0))
+    for column in reading.columns:
+        yield f"{column.name}{' ' * (room - _width(column.name))}  {_about(column)}"
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
+
+
+def _about(column: Column) -> str:
+    used = column.role in source.USED
+    facts = [column.role if used else f"left out: {_ENGLISH(say(f'role.{column.role}'))}"]
+    facts += [f"{column.missing:,} missing"] * bool(column.missing)
+    facts += [_ENGLISH(say(f"form.{form}")) for form in column.forms]
+    facts += [f"“{stray.text}” on line {stray.line} is not a number" for stray in column.strays[:3]]
+    return "; ".join(facts)
+
+
+def scoring_notes(reading: Reading, filled: bool) -> Iterator[str]:
+    yield f"{reading.rows:,} rows scored"
+    yield from _indented(source.row_entries(reading, 12))
+    if reading.gaps:
+        effect = "were filled" if filled else "leave their rows without scores"
+        yield f"  Missing values in {listed(reading.gaps)} {effect}."
+
+
+def log_line(period: str, outcomes: list["Outcome"], index: Path | None) -> str:
+    if index:
+        failed = sum(bool(outcome.error) for outcome in outcomes)
+        changed = listed(outcome.value for outcome in outcomes if outcome.changes) or "none"
+        return f"{period}: {len(outcomes) - failed} reports, {failed} failed; changed: {changed}; index: {index}"
+    (outcome,) = outcomes
+    verdict = "; ".join(outcome.changes) or (
+        "no change" if outcome.compared else "nothing to compare with"
+    )
+    size = f"{outcome.n:,} rows × {outcome.p:,} variables, k = {outcome.k}"
+    notes = f"; cautions: {outcome.cautions}" * bool(outcome.cautions)
+    return f"{period}: {size}; {verdict}{notes}; wrote {listed(outcome.written, 100, 1000)}"

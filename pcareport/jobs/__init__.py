@@ -1,0 +1,1 @@
+"""Job files: periods, histories, and one report a group."""

@@ -1,0 +1,147 @@
+"""HTML: one self-contained file, or the pages that WeasyPrint lays out."""
+
+from base64 import b64encode
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from html import unescape
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from pcareport import fonts
+from pcareport.compose.document import Document, Figure, Table
+from pcareport.errors import PcaReportError
+from pcareport.options import Options
+from pcareport.read.delimited import read_text
+from pcareport.text import Component, Number, Text, format_number, say, shortened
+from pcareport.version import __version__
+from pcareport.write.branding import read_logo
+
+_LONGEST_NAME = 120
+# Whatever an override or a style sheet asks for, a browser will fetch nothing.
+_OFFLINE = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
+
+
+def to_html(document: Document) -> str:
+    from pcareport.write.pictures import as_svg
+
+    def picture(figure: Figure) -> Markup:
+        label = Markup('<svg role="img" aria-label="{}"').format(describe(document, figure))
+        return Markup(as_svg(document, figure).replace("<svg", label, 1))
+
+    marker = "<!-- head -->"
+    page = render(document, picture, Markup(marker))
+    faces = font_faces(page, lambda _, font: data_url(font, "font/ttf"))
+    css = (faces + style_sheet(document, "print.css", "screen.css")).replace("</", "<\\/")
+    head = f'<meta http-equiv="Content-Security-Policy" content="{_OFFLINE}">\n<style>{css}</style>'
+    return page.replace(marker, head, 1)
+
+
+def render(document: Document, picture: Callable[[Figure], Markup], head: str = "") -> str:
+    voice, options = document.voice, document.options
+
+    def split(text: Text | Sequence[Text]) -> tuple[str, str]:
+        first, *rest = voice.lines(text)
+        second = "".join(rest)
+        return first, second.removeprefix(text.code).strip() if isinstance(
+            text, Component
+        ) else second
+
+    page = fill_template(
+        options,
+        "report.html",
+        document=document,
+        voice=voice,
+        version=__version__,
+        head=head,
+        running_title=shortened(voice.inline(document.title), 60),
+        logo=options.logo and data_url(*read_logo(options.logo)),
+        picture=picture,
+        split=split,
+        cells=lambda table: _cells(table, document),
+        numeric_columns=lambda table: [table.is_numeric(at) for at in range(len(table.header))],
+    )
+    return fonts.printable(page)
+
+
+def style_sheet(document: Document, *more: str) -> str:
+    accent = document.palette.accent
+    tint = "#" + "".join(f"{round(232 + 0.09 * part):02x}" for part in bytes.fromhex(accent[1:]))
+    sheets = [
+        fill_template(document.options, name, family=fonts.FAMILY, accent=accent, tint=tint)
+        for name in ("report.css", *more)
+    ]
+    return "\n".join(sheets + ([read_text(document.options.css)] if document.options.css else []))
+
+
+def font_faces(page: str, locate: Callable[[str, bytes], str]) -> str:
+    """Rules for the font, cut down to the page's characters. `locate` gives each file's URL."""
+    text = unescape(page)
+    urls = {weight: locate(weight, fonts.subset(weight, text)) for weight in fonts.WEIGHTS}
+    faces = [(fonts.FAMILY, number, urls[weight]) for weight, number in fonts.WEIGHTS.items()]
+    if fonts.lacks_bold(text):
+        faces.append((f"{fonts.FAMILY} Regular", 700, urls["Regular"]))
+    return "".join(
+        f'@font-face {{ font-family: "{family}"; font-weight: {weight}; src: url({url}); }}\n'
+        for family, weight, url in faces
+    )
+
+
+def describe(document: Document, figure: Figure) -> str:
+    return document.voice.inline(figure.caption or say("caption.scores"))
+
+
+def data_url(content: bytes, media_type: str) -> str:
+    return f"data:{media_type};base64,{b64encode(content).decode()}"
+
+
+def fill_template(options: Options, name: str, /, **values: Any) -> str:
+    try:
+        template = _environment(options.templates).get_template(name)
+        return template.render(options=options, **values)
+    except jinja2.TemplateError as error:
+        line = f", line {error.lineno}" if isinstance(error, jinja2.TemplateSyntaxError) else ""
+        raise PcaReportError(
+            f"Fault in the template {getattr(error, 'name', None) or name}{line}: {error}"
+        ) from None
+
+
+@cache
+def _environment(overrides: Path | None) -> jinja2.Environment:
+    if overrides and not overrides.is_dir():
+        raise PcaReportError(f"The templates folder {overrides} does not exist.")
+    folders = [*filter(None, [overrides]), Path(str(files("pcareport.templates")))]
+    return jinja2.Environment(
+        loader=jinja2.FileSystemLoader(folders, encoding="utf-8-sig"),
+        autoescape=jinja2.select_autoescape(),
+        undefined=jinja2.StrictUndefined,
+    )
+
+
+def _cells(table: Table, document: Document) -> Iterator[list[tuple[str, Text]]]:
+    """Each cell with its CSS classes. Padding lines up decimal points down a column."""
+
+    def decimals(cell: Text) -> int:
+        if not isinstance(cell, Number):
+            return 0
+        return len(format_number(cell.value, cell.style).partition(".")[2])
+
+    most = [max(map(decimals, column)) for column in zip(*table.rows, strict=True)]
+    numeric = [table.is_numeric(at) for at in range(len(most))]
+    for row in table.rows:
+        cells: list[tuple[str, Text]] = []
+        for at, cell in enumerate(row):
+            classes = ["n"] * numeric[at]
+            if isinstance(cell, Number):
+                classes += ["strong"] * cell.strong
+                if gap := most[at] - decimals(cell):
+                    classes += [f"pad{gap}"] + ["whole"] * (not decimals(cell))
+                cell = format_number(cell.value, cell.style)
+            elif not table.widths and len(words := document.voice.inline(cell)) > 14:
+                classes.append("long")
+                cell = shortened(words, _LONGEST_NAME) if len(words) > _LONGEST_NAME else cell
+            cells.append((" ".join(classes), cell))
+        yield cells

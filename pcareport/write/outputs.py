@@ -1,0 +1,109 @@
+"""Write an analysis in whichever formats the file names ask for."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import BinaryIO
+
+from pcareport.analysis.result import Analysis
+from pcareport.analysis.store import to_json
+from pcareport.compose.build import compose
+from pcareport.compose.document import Document
+from pcareport.compose.unusual import PRINTED
+from pcareport.errors import PcaReportError
+from pcareport.options import Options
+from pcareport.write.files import Batch
+
+
+@dataclass(frozen=True)
+class Material:
+    analysis: Analysis
+    options: Options
+    helper: Executor | None = None  # another process, which can lay out the PDF
+
+    @cached_property
+    def document(self) -> Document:
+        return compose(self.analysis, self.options)
+
+
+# Each writer imports its libraries only when it is used.
+def _pdf(material: Material, stream: BinaryIO) -> None:
+    from pcareport.write.pdf import to_pdf
+
+    analysis = material.analysis
+    if unusual := analysis.unusual:  # attach no row's name that the pages do not print
+        analysis = replace(analysis, unusual=replace(unusual, labels=unusual.labels[:PRINTED]))
+    stream.write(to_pdf(material.document, to_json(analysis), material.helper))
+
+
+def _html(material: Material, stream: BinaryIO) -> None:
+    from pcareport.write.html import to_html
+
+    stream.write(to_html(material.document).encode())
+
+
+def _json(material: Material, stream: BinaryIO) -> None:
+    stream.write(to_json(material.analysis).encode())
+
+
+def _csv(material: Material, stream: BinaryIO) -> None:
+    from pcareport.write.scores import write_scores
+
+    write_scores(material.analysis.score_blocks(), stream)
+
+
+def _docx(material: Material, stream: BinaryIO) -> None:
+    from pcareport.write.word import write_docx
+
+    write_docx(material.document, stream)
+
+
+def _xlsx(material: Material, stream: BinaryIO) -> None:
+    from pcareport.write.excel import write_xlsx
+
+    analysis = material.analysis
+    scores = analysis.score_blocks(quality=True) if analysis.source else ()
+    write_xlsx(compose(analysis, material.options, complete=True), scores, stream)
+
+
+def _tex(material: Material, stream: BinaryIO) -> None:
+    from pcareport.write.latex import to_latex
+
+    stream.write(
+        to_latex(compose(material.analysis, replace(material.options, style="paper"))).encode()
+    )
+
+
+WRITERS: dict[str, Callable[[Material, BinaryIO], None]] = {
+    ".pdf": _pdf,
+    ".html": _html,
+    ".docx": _docx,
+    ".xlsx": _xlsx,
+    ".tex": _tex,
+    ".json": _json,
+    ".csv": _csv,
+}
+
+
+def check_formats(paths: Sequence[Path]) -> None:
+    for path in paths:
+        if path.suffix.lower() not in WRITERS:
+            raise PcaReportError(
+                f"Cannot tell the format of {path}. End its name with one of: {' '.join(WRITERS)}"
+            )
+
+
+def write_outputs(material: Material, paths: Sequence[Path], batch: Batch) -> list[Path]:
+    written = list(paths)
+    for path in paths:
+        with batch.open(path) as stream:
+            WRITERS[path.suffix.lower()](material, stream)
+    if folder := material.options.figures:
+        from pcareport.write.pictures import each_alone
+
+        for name, content in each_alone(material.document, material.options.figure_format):
+            batch.write(folder / name, content)
+        written.append(folder)
+    return written
