@@ -52,8 +52,3 @@ def subset(weight: str, text: str) -> bytes:
     request = uharfbuzz.SubsetInput()
     request.unicode_set.update({*map(ord, text), *range(0x20, 0x7F), *map(ord, "…−•‐")})
     return bytes(uharfbuzz.subset(_font(weight).face, request).blob.data)
-
-
-def lacks_bold(text: str) -> bool:
-    bold = _font("Bold")
-    return not all(bold.get_nominal_glyph(ord(letter)) for letter in set(text) - {"\n"})

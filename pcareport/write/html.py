@@ -80,13 +80,10 @@ def style_sheet(document: Document, *more: str) -> str:
 def font_faces(page: str, locate: Callable[[str, bytes], str]) -> str:
     """Rules for the font, cut down to the page's characters. `locate` gives each file's URL."""
     text = unescape(page)
-    urls = {weight: locate(weight, fonts.subset(weight, text)) for weight in fonts.WEIGHTS}
-    faces = [(fonts.FAMILY, number, urls[weight]) for weight, number in fonts.WEIGHTS.items()]
-    if fonts.lacks_bold(text):
-        faces.append((f"{fonts.FAMILY} Regular", 700, urls["Regular"]))
     return "".join(
-        f'@font-face {{ font-family: "{family}"; font-weight: {weight}; src: url({url}); }}\n'
-        for family, weight, url in faces
+        f'@font-face {{ font-family: "{fonts.FAMILY}"; font-weight: {number}; '
+        f"src: url({locate(weight, fonts.subset(weight, text))}); }}\n"
+        for weight, number in fonts.WEIGHTS.items()
     )
 
 
