@@ -61,7 +61,7 @@ def say(key: str, /, **values: Any) -> Phrase:
 
 def some(items: Sequence[Any], most: int) -> Any:
     """A list for a sentence, with a count in place of a long tail."""
-    if len(items) <= most:
+    if len(items) <= most + 1:  # "and 1 more" would save nothing
         return list(items)
     return say("list.more", items=tuple(items[:most]), count=len(items) - most)
 
@@ -144,9 +144,9 @@ class Translator(string.Formatter):
                 items = [self.format_field(item, style) for item in value]
                 # A tuple is an open list: no "and" before its last item.
                 last = self.lines["list.and" if isinstance(value, list) else "list.comma"]
-                return last.join(
-                    filter(None, [self.lines["list.comma"].join(items[:-1]), *items[-1:]])
-                )
+                head = self.lines["list.comma"].join(items[:-1])
+                # Japanese sets quoted names side by side.
+                return last.join(filter(None, [head, *items[-1:]])).replace("」、「", "」「")
             case Name():
                 name = shortened(self(value), _LONGEST_NAME_IN_PROSE)
                 return name if style == "bare" else self(say("name.quoted", name=name))

@@ -4,6 +4,7 @@ Usage: python scripts/build_fonts.py
 
 Each weight is one merged TrueType file, because matplotlib falls back between fonts only
 when they are registered process-wide, and a library must not do that to its caller.
+Both cover the same characters: WeasyPrint draws nothing for one that only the bold lacks.
 """
 
 import tempfile
@@ -19,14 +20,10 @@ from fontTools.ttLib import TTFont
 SYSTEM = Path("/usr/share/fonts")
 TARGET = Path(__file__).parent.parent / "templates" / "fonts"
 SCRIPTS = ["", "Thai", "Hebrew", "Arabic", "Devanagari"]
-SYMBOLS = ["Math", "Symbols", "Symbols2"]
+SYMBOLS = ["Math", "Symbols", "Symbols2"]  # these come in one weight
 FEATURES = [f for f in subset.Options().layout_features if f not in {"locl", "vert", "vrt2"}]
 # The CJK font draws these a full em wide, which looks wrong in English.
-NARROW = {ord(character) for character in "‘’“”·×±−–"}
-
-
-def is_japanese(code: int) -> bool:
-    return code < 0x1100 or bool(chr(code).encode("cp932", "ignore"))
+NARROW = {ord(character) for character in "‘’“”·×÷±−–√≤≥"}
 
 
 def cut(font: TTFont, codes: set[int]) -> TTFont:
@@ -57,12 +54,10 @@ def to_truetype(font: TTFont) -> TTFont:
 def build(weight: str) -> None:
     base = TTFont(SYSTEM / f"opentype/noto/NotoSansCJK-{weight}.ttc", fontNumber=0)
     covered = set(base.getBestCmap()) - NARROW
-    extras = SCRIPTS + SYMBOLS
-    if weight == "Bold":  # rarer characters fall back to the regular weight
-        covered, extras = set(filter(is_japanese, covered)), SCRIPTS[:1]
     parts = [to_truetype(cut(base, covered))]
-    for script in extras:
-        font = TTFont(SYSTEM / f"truetype/noto/NotoSans{script}-{weight}.ttf")
+    for script in SCRIPTS + SYMBOLS:
+        style = "Regular" if script in SYMBOLS else weight
+        font = TTFont(SYSTEM / f"truetype/noto/NotoSans{script}-{style}.ttf")
         new = set(font.getBestCmap()) - covered
         parts.append(cut(font, new))
         covered |= new

@@ -1,6 +1,6 @@
 """The section that argues for k."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from pcareport.text import Component, Number, Phrase, Reference, Text, say
 
 _SLIGHT_BEND = 0.1
 _NEAR_THE_LINE = 0.1
+_NEAR_THE_NOISE = 0.02
 
 
 def section(view: View) -> Section:
@@ -54,9 +55,12 @@ def decision(view: View) -> Phrase:
         )
     if rule == "noise" and not votes["parallel"]:
         return say("decision.none", k=k, name=criterion("parallel"))
-    if rule == "noise" and len({votes[name] for name in ("elbow", "cumulative", "kaiser")}) == 3:
+    rival, supporters = Counter(votes[name] for name in votes if name != "parallel").most_common()[
+        0
+    ]
+    if rule == "noise" and supporters == 1:
         rule = "noise_split"
-    return say(f"decision.{rule}", k=k, names=agreeing(view))
+    return say(f"decision.{rule}", k=k, names=agreeing(view), rival=rival)
 
 
 def variance_kept(view: View) -> Phrase:
@@ -102,6 +106,12 @@ def _close_calls(view: View) -> list[Phrase]:
     if abs(eigenvalues[nearest] - line) <= _NEAR_THE_LINE * line:
         value = _eigenvalue(view, eigenvalues[nearest])
         sentences.append(say("choice.near_line", component=Component(nearest), value=value))
+    noise, parallel = view.analysis.retention.noise, view.analysis.criteria["parallel"]
+    if noise is not None and parallel is not None:
+        for at in range(max(parallel - 1, 0), min(parallel + 1, len(noise))):
+            if abs(eigenvalues[at] - noise[at]) <= _NEAR_THE_NOISE * noise[at]:
+                values = {"value": Number(eigenvalues[at], "f3"), "noise": Number(noise[at], "f3")}
+                return [*sentences, say("choice.near_noise", component=Component(at), **values)]
     return sentences
 
 

@@ -63,10 +63,11 @@ def score_figure(view: View) -> Figure:
     assert view.scores is not None
     cloud = view.cloud(view.scores[:, :2])
     draw = partial(score_plot, cloud=cloud, titles=[view.axis_title(0), view.axis_title(1)])
+    height = 320 if len(cloud.labels) > 20 else 265
     notes = [say("note.ellipses")] * bool(cloud.groups) + _row_notes(view, len(cloud.points))
     notes += [say("note.second_axis")] * (view.analysis.k == 1)
     return Figure(
-        "scores", say("caption.scores"), draw, 270, note=notes, single_column=not cloud.labels
+        "scores", say("caption.scores"), draw, height, note=notes, single_column=not cloud.labels
     )
 
 

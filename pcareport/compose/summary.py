@@ -17,7 +17,7 @@ from pcareport.options import Options
 from pcareport.text import Component, Number, Phrase, Text, Voice, say
 
 _MOST_CAUTIONS = 4
-_ROOM = 440  # points, between the key figures and the contents
+_ROOM = 530  # points, between the key figures and the contents
 
 
 def key_figures(view: View) -> list[tuple[Text, Text]]:
@@ -53,7 +53,7 @@ def blocks(view: View, sections: Sequence[Section], options: Options) -> list[Bl
         page.append(Paragraph(change.verdict(view), role))
     page += [
         Paragraph(findings(view), "lead"),
-        _components(view, 2 if options.lang == "both" else 3),
+        _components(view, 2 if options.lang == "both" or analysis.k > 4 else 3),
     ]
     if options.note:
         page.append(Paragraph([options.note], "note"))
@@ -75,9 +75,11 @@ def blocks(view: View, sections: Sequence[Section], options: Options) -> list[Bl
     if view.scores is not None and spare >= 130:
         cloud = view.cloud(view.scores[:, :2], most=1_500, labels=8)
         titles = [view.axis_title(0), view.axis_title(1)]
-        draw = partial(score_plot, cloud=cloud, titles=titles, ellipses=False)
+        draw = partial(score_plot, cloud=cloud, titles=titles, overview=True)
         after = next(at for at, block in enumerate(page) if isinstance(block, Table)) + 1
-        page.insert(after, Figure("overview", None, draw, min(spare, 260)))
+        notes = [say("note.second_axis")] * (analysis.k == 1)
+        height = min(spare - 22 * len(notes), 290)
+        page.insert(after, Figure("overview", None, draw, height, note=notes))
     return page
 
 

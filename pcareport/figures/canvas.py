@@ -25,7 +25,7 @@ from pcareport.fonts import font_path, printable, text_width
 from pcareport.text import Text, Voice
 
 _RASTERISE_ABOVE = 3_000  # points in one figure
-_SETTINGS = {"svg.hashsalt": "pcareport", "text.parse_math": False, "pdf.compression": 3}
+_SETTINGS = {"svg.hashsalt": "pcareport", "text.parse_math": False, "text.hinting": "no_hinting"}
 
 
 @contextmanager

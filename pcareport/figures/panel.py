@@ -97,6 +97,12 @@ def equal_scales(points: NDArray[np.float64], width: float, height: float) -> tu
     return (x - dx, x + dx), (y - dy, y + dy)
 
 
+def free_scales(points: NDArray[np.float64], width: float, height: float) -> tuple[Range, Range]:
+    low, high = points.min(axis=0), points.max(axis=0)
+    x, y = 0.07 * np.maximum(high - low, 0.02 * (high - low).max())
+    return (low[0] - x, high[0] + x), (low[1] - y, high[1] + y)
+
+
 @dataclass(frozen=True)
 class Key:
     label: Text

@@ -51,6 +51,9 @@ class Labeller:
         nearby = self.marks[(np.abs(self.marks - point) < reach[-1] + 2 * half + 2).all(axis=1)]
         hidden = _overlap(centres, nearby, half + 1.5).sum(axis=1)
         cost = gaps + 16 * np.sqrt(hidden) + np.abs(directions[:, 1])
+        for along in (0.35, 0.7):  # a leader line should not run through another label
+            crossed = _overlap(point + along * (ends - point), self.centres, self.halves)
+            cost += 20 * crossed.any(axis=1) * (gaps > 8)
         if outward is not None:
             cost = cost - 6 * directions @ outward
         best = np.where(free, cost, np.inf).argmin()

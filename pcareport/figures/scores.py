@@ -9,7 +9,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pcareport.figures.panel import Key, Panel, equal_scales, legend, margin_for, number_ticks
+from pcareport.figures.panel import (
+    Key,
+    Panel,
+    equal_scales,
+    free_scales,
+    legend,
+    margin_for,
+    number_ticks,
+)
 from pcareport.figures.placement import ANYWHERE, Labeller
 from pcareport.figures.style import INK, MARKERS, QUIET
 from pcareport.text import Component, Name, Text, format_number, say
@@ -53,20 +61,27 @@ class Arrows:
     supplementary: int = 0  # the last so many are dashed
 
 
-def score_plot(canvas: Canvas, cloud: Cloud, titles: Sequence[Axis], ellipses: bool = True) -> None:
-    members = [cloud.points[cloud.codes == code] for code in range(len(cloud.groups))]
-    outlines = {c: _ellipse(rows) for c, rows in enumerate(members) if ellipses and len(rows) >= 5}
+def score_plot(
+    canvas: Canvas, cloud: Cloud, titles: Sequence[Axis], overview: bool = False
+) -> None:
+    """An overview has no means or ellipses, and stretches to fill its space."""
+    codes = range(0 if overview else len(cloud.groups))
+    members = [cloud.points[cloud.codes == code] for code in codes]
+    outlines = {code: _ellipse(rows) for code, rows in enumerate(members) if len(rows) >= 5}
     extent = np.vstack([cloud.points, *outlines.values()])
-    panel = _plane(canvas, cloud, extent, titles, right=6, top=0)
+    panel = _plane(canvas, cloud, extent, titles, right=6, top=0, stretch=overview)
     places = panel.at(*cloud.points.T)
     cloud.draw(canvas, places)
-    for code, rows in enumerate(members if ellipses else ()):
+    marks = [places]
+    for code, rows in enumerate(members):
         colour = canvas.palette.groups[code]
         if code in outlines:
             canvas.lines([panel.at(*outlines[code].T)], colour, 0.7)
         if len(rows) > 1:
-            canvas.points(panel.at(*rows.mean(axis=0)), colour, MARKERS[code], 7.5, ring=INK)
-    _label_rows(Labeller(panel, places), cloud, places)
+            centre = panel.at(*rows.mean(axis=0))
+            canvas.points(centre, colour, MARKERS[code], 7.5, ring=INK)
+            marks.append(np.add(centre, [(-3, -3), (-3, 3), (3, -3), (3, 3)] * 3))
+    _label_rows(Labeller(panel, np.vstack(marks)), cloud, places)
 
 
 def biplot(canvas: Canvas, cloud: Cloud, arrows: Arrows, titles: Sequence[Axis]) -> None:
@@ -99,12 +114,19 @@ def biplot(canvas: Canvas, cloud: Cloud, arrows: Arrows, titles: Sequence[Axis])
 
 
 def _plane(
-    canvas: Canvas, cloud: Cloud, extent: Values, titles: Sequence[Axis], right: float, top: float
+    canvas: Canvas,
+    cloud: Cloud,
+    extent: Values,
+    titles: Sequence[Axis],
+    right: float,
+    top: float,
+    stretch: bool = False,
 ) -> Panel:
     extent = np.vstack([extent, [0, 0]])
     top, right = legend(canvas, cloud.keys(canvas)) - top, canvas.width - right
-    left = margin_for(canvas, equal_scales(extent, right - 40, top - 28)[1])
-    panel = Panel(canvas, left, 28, right, top, *equal_scales(extent, right - left, top - 28))
+    scales = free_scales if stretch else equal_scales
+    left = margin_for(canvas, scales(extent, right - 40, top - 28)[1])
+    panel = Panel(canvas, left, 28, right, top, *scales(extent, right - left, top - 28))
     panel.across(0)
     panel.upright(0)
     for side, (component, ratio) in zip(("bottom", "left"), titles, strict=True):

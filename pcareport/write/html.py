@@ -1,5 +1,6 @@
 """HTML: one self-contained file, or the pages that WeasyPrint lays out."""
 
+import re
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from pcareport import fonts
 from pcareport.compose.document import Document, Figure, Table
@@ -21,6 +22,9 @@ from pcareport.version import __version__
 from pcareport.write.branding import read_logo
 
 _LONGEST_NAME = 120
+_INSEPARABLE = re.compile(
+    r"[表図第]\d{1,3}|\d[\d,.]{0,12}[個行件回組列]|(?<![\w-])--?[a-z][a-z-]{0,12}"
+)
 # Whatever an override or a style sheet asks for, a browser will fetch nothing.
 _OFFLINE = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
 
@@ -61,10 +65,16 @@ def render(document: Document, picture: Callable[[Figure], Markup], head: str = 
         logo=options.logo and data_url(*read_logo(options.logo)),
         picture=picture,
         split=split,
+        unbroken=_unbroken,
         cells=lambda table: _cells(table, document),
         numeric_columns=lambda table: [table.is_numeric(at) for at in range(len(table.header))],
     )
     return fonts.printable(page)
+
+
+def _unbroken(text: str) -> Markup:
+    """Escape prose, and keep each number with its unit and each option in one piece."""
+    return Markup(_INSEPARABLE.sub(r"<nobr>\g<0></nobr>", str(escape(text))))
 
 
 def style_sheet(document: Document, *more: str) -> str:
@@ -131,7 +141,7 @@ def _cells(table: Table, document: Document) -> Iterator[list[tuple[str, Text]]]
     for row in table.rows:
         cells: list[tuple[str, Text]] = []
         for at, cell in enumerate(row):
-            classes = ["n"] * numeric[at]
+            classes = ["n"] if numeric[at] else ["apart"] * (at > 0 and numeric[at - 1])
             if isinstance(cell, Number):
                 classes += ["strong"] * cell.strong
                 if gap := most[at] - decimals(cell):
