@@ -149,7 +149,7 @@ def _loadings(view: View, comparison: Comparison, order: np.ndarray) -> Table:
     for at in order:
         before, now = comparison.loadings_before[at], view.correlations[ours[at]]
         values = [value for pair in pairs for value in (before[pair.other], now[pair.own])]
-        rows.append([Name(comparison.variables[at]), *map(view.loading, values)])
+        rows.append([Name(comparison.variables[at]), *map(view.correlation, values)])
     notes = [say("note.loadings_then"), *_furthest(comparison, order)]
     return Table(
         "loadings_then", say("caption.loadings_then"), [say("term.variable"), *header], rows, notes

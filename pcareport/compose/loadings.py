@@ -6,7 +6,7 @@ import numpy as np
 
 from pcareport.compose.document import Block, Figure, Heading, Paragraph, Section, Table
 from pcareport.compose.meaning import Meaning
-from pcareport.compose.view import SALIENT, View, common_style, row_name
+from pcareport.compose.view import SALIENT, Axes, View, row_name
 from pcareport.figures import matrices
 from pcareport.stats import Array
 from pcareport.text import Component, Name, Number, Phrase, Reference, Text, names, say
@@ -16,7 +16,7 @@ _BADLY_REPRESENTED = 0.5
 
 def section(view: View) -> Section:
     analysis = view.analysis
-    count, communalities = view.component_count(), analysis.fit.communalities(analysis.k)
+    communalities = analysis.fit.communalities(analysis.k)
     strongest = int(np.abs(view.correlations[:, 0]).round(12).argmax())
     lead = say("loadings.lead", name=view.name(strongest), value=view.correlations[strongest, 0])
     poor = [
@@ -31,23 +31,27 @@ def section(view: View) -> Section:
         coverage = say("loadings.covered", lowest=communalities.min())
     terms = say(f"loadings.terms_{analysis.settings.scale}", table=Reference("loadings"))
     blocks: list[Block] = [Paragraph([lead, coverage], "lead"), Paragraph([terms]), _table(view)]
-    blocks.append(_heatmap(view))
+    blocks += [_heatmap(view), *readings(view, view.unrotated), *_supplementary(view)]
+    return Section("loadings", blocks)
+
+
+def readings(view: View, axes: Axes) -> list[Block]:
+    blocks: list[Block] = []
+    count = view.component_count()
     for at in range(count):
-        blocks.append(
-            Heading(say("loadings.heading", component=Component(at), ratio=analysis.fit.ratios[at]))
-        )
-        meaning = Meaning.of(view.correlations[:, at], analysis.variables)
-        scores = None if view.scores is None else view.scores[:, at]
-        blocks.append(Paragraph(meaning.sentences(Component(at)) + extreme_rows(view, scores)))
-    if count < analysis.k:
-        blocks.append(Paragraph([say("loadings.unread", count=analysis.k - count)]))
-    return Section("loadings", blocks + _supplementary(view))
+        component = axes.component(at)
+        meaning = Meaning.of(axes.standardised[:, at], view.analysis.variables)
+        extremes = [] if axes.scores is None else _extreme_rows(view, axes.scores[:, at])
+        blocks.append(Heading(say("loadings.heading", component=component, ratio=axes.shares[at])))
+        blocks.append(Paragraph(meaning.sentences(component) + extremes))
+    if unread := view.analysis.k - count:
+        blocks.append(Paragraph([say("loadings.unread", count=unread)]))
+    return blocks
 
 
-def extreme_rows(view: View, scores: Array | None) -> list[Phrase]:
+def _extreme_rows(view: View, scores: Array) -> list[Phrase]:
     rows = view.analysis.rows
-    if rows is None or scores is None:
-        return []
+    assert rows is not None
     order = np.argsort(scores, kind="stable")
     count = max(1, min(3, len(order) // 4))
     high, low = ([row_name(rows.names[at]) for at in end[:count]] for end in (order[::-1], order))
@@ -58,20 +62,16 @@ def extreme_rows(view: View, scores: Array | None) -> list[Phrase]:
 def _table(view: View) -> Table:
     analysis = view.analysis
     count = view.component_count(4 if view.unscaled else 8)
-    loadings, communalities = analysis.fit.loadings(count), analysis.fit.communalities(analysis.k)
-    # Salience is judged by the correlation, which under --scale none stands beside the loading.
-    style = common_style(loadings) if view.unscaled else view.decimals
+    communalities = analysis.fit.communalities(analysis.k)
     header: list[Text] = [say("term.variable")]
     for at in range(count):
         header += [Component(at), *[say("term.r", component=Component(at))] * view.unscaled]
     rows = []
     for variable in view.listed:
         row: list[Text] = [view.name(variable)]
-        for loading, correlation in zip(
-            loadings[variable], view.correlations[variable], strict=False
-        ):
-            row.append(Number(loading, style, strong=bool(abs(correlation) >= SALIENT)))
-            row += [view.loading(correlation)] * view.unscaled
+        for at in range(count):
+            row.append(view.loading(view.unrotated, variable, at))
+            row += [view.correlation(view.correlations[variable, at])] * view.unscaled
         rows.append([*row, Number(communalities[variable], view.decimals)])
     notes = [say(f"note.loadings_{analysis.settings.scale}"), say("note.salient", cut=SALIENT)]
     notes += [say("note.communality"), *view.omitted(len(rows), count)]
@@ -104,7 +104,7 @@ def _supplementary(view: View) -> list[Block]:
     if not supplements:
         return []
     rows: list[list[Text]] = [
-        [Name(name), *map(view.loading, values[:count])] for name, values in supplements.items()
+        [Name(name), *map(view.correlation, values[:count])] for name, values in supplements.items()
     ]
     header: list[Text] = [say("term.variable"), *map(Component, range(count))]
     notes = view.sampled(view.analysis.shape.rows)

@@ -8,7 +8,7 @@ from pcareport.compose.trust import bartlett_p, close_pairs
 from pcareport.compose.view import View, common_style
 from pcareport.stats import SEED
 from pcareport.stats.noise import draw_count
-from pcareport.text import Component, Name, Number, Phrase, names, say, some
+from pcareport.text import Number, Phrase, names, say, some
 from pcareport.version import __version__
 
 _REFERENCES = {
@@ -148,22 +148,16 @@ def results(view: View) -> list[Phrase]:
 
 
 def _components(view: View) -> list[Phrase]:
-    analysis, rotation = view.analysis, view.analysis.rotation
-    loadings, ratios = view.correlations, analysis.fit.ratios
-    if rotation:
-        loadings, ratios = (
-            rotation.loadings,
-            rotation.sums_of_squares / analysis.fit.eigenvalues.sum(),
-        )
+    axes, rotated = view.final, view.analysis.rotation is not None
     sentences = []
-    for at in range(min(analysis.k, 6)):
-        sizes = np.abs(loadings[:, at])
-        leading = [v for v in np.argsort(-sizes, kind="stable")[:3] if sizes[v] >= sizes.max() / 2]
+    for at in range(min(view.analysis.k, 6)):
+        values = (axes.loadings if rotated else axes.standardised)[:, at]
+        order = np.argsort(-np.abs(values), kind="stable")[:3]
         items = [
-            say("list.valued", name=Name(analysis.variables[v]), value=loadings[v, at])
-            for v in leading
+            say("list.valued", name=view.name(variable), value=values[variable])
+            for variable in order
+            if abs(values[variable]) >= abs(values[order[0]]) / 2
         ]
-        component = Component(at, "RC" if rotation else "PC")
-        key = "results.rotated" if rotation else "results.component"
-        sentences.append(say(key, component=component, ratio=ratios[at], items=items))
+        key = "results.rotated" if rotated else "results.component"
+        sentences.append(say(key, component=axes.component(at), ratio=axes.shares[at], items=items))
     return sentences

@@ -54,7 +54,7 @@ class Meaning:
 
     def sentences(self, component: Component) -> list[Phrase]:
         def valued(side: list[tuple[Name, float]]) -> object:
-            return some([say("list.valued", name=name, value=value) for name, value in side], 6)
+            return some([say("list.valued", name=name, value=value) for name, value in side], 4)
 
         count = len(self.up) + len(self.down)
         opening = say(

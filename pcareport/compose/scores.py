@@ -5,35 +5,31 @@ from functools import partial
 import numpy as np
 
 from pcareport.compose.document import Block, Figure, Paragraph, Section
-from pcareport.compose.view import View, most_telling
-from pcareport.figures.scores import Arrows, Axis, biplot, score_plot
-from pcareport.stats import Array
+from pcareport.compose.view import Axes, View, most_telling
+from pcareport.figures.scores import Arrows, biplot, score_plot
 from pcareport.text import Component, Name, Phrase, Reference, Text, say
 
 _ALL_ARROWS_UP_TO, _OTHERWISE = 25, 12
 _MOST_PLANES = 3
+# Any two of these fit on one page with their captions, in both languages.
+_SCORE_HEIGHT, _BIPLOT_HEIGHT, _FURTHER_HEIGHT = 235, 322, 270
 
 
 def section(view: View) -> Section | None:
-    analysis, scores = view.analysis, view.scores
-    if scores is None:
+    analysis, axes = view.analysis, view.unrotated
+    if axes.scores is None:
         return None
     lead = [say("scores.lead", share=analysis.fit.cumulative[1]), *group_finding(view)]
     guide = [say("scores.terms", figure=Reference("scores"))]
     guide += [say("scores.second_axis")] * (analysis.k == 1)
-    blocks: list[Block] = [Paragraph(lead, "lead"), Paragraph(guide), score_figure(view)]
+    guide.append(say("scores.biplot", figure=Reference("biplot")))
     # Each kept component appears once; an odd one out is paired with the first.
-    planes = [
-        (at, at + 1) if at + 1 < analysis.shown else (0, at) for at in range(0, analysis.shown, 2)
-    ]
-    blocks.append(Paragraph([say("scores.biplot", figure=Reference("biplot"))]))
-    loadings = analysis.fit.loadings(analysis.shown)
-    for number, plane in enumerate(planes[:_MOST_PLANES]):
-        titles = [view.axis_title(at) for at in plane]
-        name = f"biplot-{plane[0] + 1}-{plane[1] + 1}" if number else "biplot"
-        blocks.append(biplot_figure(view, name, scores[:, plane], loadings[:, plane], titles))
+    shown = analysis.shown
+    planes = [(at, at + 1) if at + 1 < shown else (0, at) for at in range(0, shown, 2)]
     if len(planes) > _MOST_PLANES:
-        blocks.append(Paragraph([say("scores.unplotted", shown=2 * _MOST_PLANES)]))
+        guide.append(say("scores.unplotted", shown=2 * _MOST_PLANES))
+    blocks: list[Block] = [Paragraph(lead, "lead"), Paragraph(guide), _score_figure(view)]
+    blocks += [biplot_figure(view, axes, plane) for plane in planes[:_MOST_PLANES]]
     return Section("scores", blocks)
 
 
@@ -47,61 +43,43 @@ def group_finding(view: View) -> list[Phrase]:
         return [say("groups.alike", column=column)]
     at = int(real[effects.between[real].argmax()])
     means = effects.means[:, at]
-    ends = {"high": Name(groups.names[means.argmax()]), "low": Name(groups.names[means.argmin()])}
-    return [
-        say(
-            "groups.differ",
-            column=column,
-            component=Component(at),
-            share=effects.between[at],
-            **ends,
-        )
-    ]
+    high, low = Name(groups.names[means.argmax()]), Name(groups.names[means.argmin()])
+    found = {"component": Component(at), "share": effects.between[at], "high": high, "low": low}
+    return [say("groups.differ", column=column, **found)]
 
 
-def score_figure(view: View) -> Figure:
-    assert view.scores is not None
-    cloud = view.cloud(view.scores[:, :2])
-    draw = partial(score_plot, cloud=cloud, titles=[view.axis_title(0), view.axis_title(1)])
-    height = 320 if len(cloud.labels) > 20 else 265
-    notes = [say("note.ellipses")] * bool(cloud.groups) + _row_notes(view, len(cloud.points))
+def _score_figure(view: View) -> Figure:
+    axes = view.unrotated
+    assert axes.scores is not None
+    cloud = view.cloud(axes.scores[:, :2], labels=12)
+    draw = partial(score_plot, cloud=cloud, titles=axes.titles((0, 1)))
+    notes = [say("note.ellipses")] * bool(cloud.groups) + view.sampled(len(cloud.points))
     notes += [say("note.second_axis")] * (view.analysis.k == 1)
-    return Figure(
-        "scores", say("caption.scores"), draw, height, note=notes, single_column=not cloud.labels
-    )
+    caption = say("caption.scores")
+    return Figure("scores", caption, draw, _SCORE_HEIGHT, note=notes, single_column=True)
 
 
-def biplot_figure(
-    view: View,
-    name: str,
-    scores: Array,
-    loadings: Array,
-    titles: list[Axis],
-) -> Figure:
-    analysis, components = view.analysis, [component for component, _ in titles]
-    shown = (
-        list(range(view.p)) if view.p <= _ALL_ARROWS_UP_TO else most_telling(loadings, _OTHERWISE)
-    )
+def biplot_figure(view: View, axes: Axes, plane: tuple[int, int]) -> Figure:
+    assert axes.scores is not None
+    analysis, loadings, is_first = view.analysis, axes.loadings[:, plane], plane == (0, 1)
+    few = view.p <= _ALL_ARROWS_UP_TO
+    shown = list(range(view.p)) if few else most_telling(loadings, _OTHERWISE)
     tips, labels = loadings[shown], list[Text](map(view.name, shown))
-    extra = list(analysis.supplements.items())[:8] if components[0].prefix == "PC" else []
-    if extra and not view.unscaled:  # correlations cannot share axes with loadings in units
-        tips = np.vstack(
-            [tips, *(values[[each.index for each in components]] for _, values in extra)]
-        )
-        labels += [Name(column) for column, _ in extra]
-    arrows = Arrows(tips, labels, len(tips) - len(shown))
-    cloud = view.cloud(scores, most=3_000)
-    draw = partial(biplot, cloud=cloud, arrows=arrows, titles=titles)
-    notes = [say("note.biplot"), *[say("note.dashed")] * bool(arrows.supplementary)]
-    notes += view.omitted(len(shown)) + _row_notes(view, len(cloud.points))
+    # Supplementary variables have correlations, which cannot share axes with loadings in units.
+    if axes.prefix == "PC" and not view.unscaled:
+        for column, correlations in list(analysis.supplements.items())[:8]:
+            tips = np.vstack([tips, correlations[list(plane)]])
+            labels.append(Name(column))
+    arrows = Arrows(tips, labels, supplementary=len(tips) - len(shown))
+    cloud = view.cloud(axes.scores[:, plane], most=3_000, labels=None if is_first else 8)
+    draw = partial(biplot, cloud=cloud, arrows=arrows, titles=axes.titles(plane))
+
+    notes = [say("note.biplot")] * is_first + [say("note.dashed")] * bool(arrows.supplementary)
+    notes += view.omitted(len(shown))[:1] + view.sampled(len(cloud.points))
     notes += [say("note.second_axis")] * (analysis.k == 1)
-    key = "caption.biplot" if components[0].prefix == "PC" else "caption.rotated_biplot"
-    height = 345 if name == "biplot" or len(cloud.labels) > 20 else 295
-    return Figure(
-        name, say(key, first=components[0], second=components[1]), draw, height, note=notes
+    kind = "biplot" if axes.prefix == "PC" else "rotated_biplot"
+    name = kind if is_first else f"{kind}-{plane[0] + 1}-{plane[1] + 1}"
+    caption = say(
+        f"caption.{kind}", first=axes.component(plane[0]), second=axes.component(plane[1])
     )
-
-
-def _row_notes(view: View, drawn: int) -> list[Phrase]:
-    rows = view.analysis.rows
-    return [say("note.row_labels")] * bool(rows and rows.labelled) + view.sampled(drawn)
+    return Figure(name, caption, draw, _BIPLOT_HEIGHT if is_first else _FURTHER_HEIGHT, note=notes)

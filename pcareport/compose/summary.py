@@ -1,7 +1,6 @@
 """Page 1: what a manager must take away."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from pcareport.compose import change
@@ -14,10 +13,10 @@ from pcareport.compose.view import View
 from pcareport.figures.scores import score_plot
 from pcareport.fonts import text_width
 from pcareport.options import Options
-from pcareport.text import Component, Number, Phrase, Text, Voice, say
+from pcareport.text import Number, Phrase, Text, Voice, say
 
 _MOST_CAUTIONS = 4
-_ROOM = 530  # points, between the key figures and the contents
+_ROOM = 565  # points, between the key figures and the contents
 
 
 def key_figures(view: View) -> list[tuple[Text, Text]]:
@@ -72,42 +71,34 @@ def blocks(view: View, sections: Sequence[Section], options: Options) -> list[Bl
     spare = _ROOM - _height(page, Voice.of(options.lang, analysis.labels))
     spare -= 50 * (options.paper == "letter") + 20 * (options.lang == "both")
     spare -= 30 * (len(options.title or "") // 24)
-    if view.scores is not None and spare >= 130:
-        cloud = view.cloud(view.scores[:, :2], most=1_500, labels=8)
-        titles = [view.axis_title(0), view.axis_title(1)]
-        draw = partial(score_plot, cloud=cloud, titles=titles, overview=True)
+    axes = view.final
+    if axes.scores is not None and spare >= 140:
+        cloud = view.cloud(axes.scores[:, :2], most=1_500, labels=8)
+        draw = partial(score_plot, cloud=cloud, titles=axes.titles((0, 1)), overview=True)
         after = next(at for at, block in enumerate(page) if isinstance(block, Table)) + 1
-        notes = [say("note.second_axis")] * (analysis.k == 1)
-        height = min(spare - 22 * len(notes), 290)
+        notes = [say("note.second_axis")] * (analysis.k == 1) + view.sampled(len(cloud.points))
+        height = min(spare - 22 * bool(notes), 290)
         page.insert(after, Figure("overview", None, draw, height, note=notes))
     return page
 
 
 def _components(view: View, names: int) -> Table:
-    analysis, rotation = view.analysis, view.analysis.rotation
-    loadings, ratios, prefix = view.correlations, analysis.fit.ratios, "PC"
-    if rotation:
-        loadings, prefix = rotation.loadings / analysis.fit.spread[:, None], "RC"
-        ratios = rotation.sums_of_squares / analysis.fit.eigenvalues.sum()
-    count = min(analysis.k, 6)
+    analysis, axes = view.analysis, view.final
+    components = [axes.component(at) for at in range(analysis.k if analysis.k <= 7 else 6)]
     rows: list[list[Text]] = [
         [
-            Component(at, prefix),
-            Number(ratios[at], "pct1", strong=True),
-            Meaning.of(loadings[:, at], analysis.variables).line(names),
+            component,
+            Number(axes.shares[at], "pct1", strong=True),
+            Meaning.of(axes.standardised[:, at], analysis.variables).line(names),
         ]
-        for at in range(count)
+        for at, component in enumerate(components)
     ]
-    header = [
-        say("term.rotated" if rotation else "term.component"),
-        say("term.ratio"),
-        say("term.measures"),
-    ]
-    named = any(Component(at, prefix).code in analysis.labels for at in range(count))
-    first = 0.2 if named or rotation else 0.12
-    table = Table("summary", None, header, rows, widths=(first, 0.11, 0.89 - first))
-    notes = [say("note.components", shown=count, k=analysis.k)] * (count < analysis.k)
-    return replace(table, note=notes)
+    terms = ("rotated" if analysis.rotation else "component", "ratio", "measures")
+    is_named = any(component.code in analysis.labels for component in components)
+    first = 0.2 if is_named or analysis.rotation else 0.12
+    notes = [say("note.components", shown=len(rows), k=analysis.k)] * (len(rows) < analysis.k)
+    header = [say(f"term.{term}") for term in terms]
+    return Table("summary", None, header, rows, notes, widths=(first, 0.11, 0.89 - first))
 
 
 def _height(page: list[Block], voice: Voice) -> float:

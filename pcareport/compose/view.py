@@ -20,6 +20,23 @@ _ALL_LABELS_UP_TO, _EXTREME_LABELS = 60, 10
 
 
 @dataclass(frozen=True)
+class Axes:
+    """A set of components, rotated or not, so that one piece of code describes either."""
+
+    prefix: str
+    shares: Array
+    loadings: Array
+    standardised: Array  # loadings ÷ each variable's SD: unless oblique, correlations
+    scores: Array | None
+
+    def component(self, index: int) -> Component:
+        return Component(index, self.prefix)
+
+    def titles(self, plane: tuple[int, int]) -> list[Axis]:
+        return [(self.component(at), self.shares[at]) for at in plane]
+
+
+@dataclass(frozen=True)
 class View:
     analysis: Analysis
     style: str = "business"
@@ -46,13 +63,28 @@ class View:
         return "pct2" if self.style == "paper" else "pct1"
 
     @cached_property
-    def correlations(self) -> Array:
-        return self.analysis.fit.correlations(self.analysis.shown)
+    def unrotated(self) -> Axes:
+        fit, shown, rows = self.analysis.fit, self.analysis.shown, self.analysis.rows
+        scores = None if rows is None else fit.scores(rows.values, shown)
+        return Axes("PC", fit.ratios, fit.loadings(shown), fit.correlations(shown), scores)
 
     @cached_property
-    def scores(self) -> Array | None:
-        rows = self.analysis.rows
-        return None if rows is None else self.analysis.fit.scores(rows.values, self.analysis.shown)
+    def final(self) -> Axes:
+        """The rotated components, if there are any."""
+        fit, rotation, scores = self.analysis.fit, self.analysis.rotation, self.unrotated.scores
+        if rotation is None:
+            return self.unrotated
+        return Axes(
+            "RC",
+            rotation.sums_of_squares / fit.eigenvalues.sum(),
+            rotation.loadings,
+            rotation.loadings / fit.spread[:, None],
+            None if scores is None else self.analysis.rotated(scores),
+        )
+
+    @property
+    def correlations(self) -> Array:
+        return self.unrotated.standardised
 
     @cached_property
     def listed(self) -> list[int]:
@@ -74,12 +106,18 @@ class View:
             notes.append(say("note.components", shown=components, k=self.analysis.k))
         return notes + [say("note.export")] * bool(notes)
 
-    def loading(self, value: float, correlation: float | None = None) -> Number:
-        salient = abs(value if correlation is None else correlation) >= SALIENT
-        return Number(value, self.decimals, strong=bool(salient))
+    def correlation(self, value: float) -> Number:
+        return Number(value, self.decimals, strong=bool(abs(value) >= SALIENT))
 
-    def axis_title(self, component: int) -> Axis:
-        return Component(component), self.analysis.fit.ratios[component]
+    def loading(self, axes: Axes, variable: int, component: int) -> Number:
+        """In bold by its standardised size, which under --scale none is not its own."""
+        style = self._loading_style if self.unscaled else self.decimals
+        salient = abs(axes.standardised[variable, component]) >= SALIENT
+        return Number(axes.loadings[variable, component], style, strong=bool(salient))
+
+    @cached_property
+    def _loading_style(self) -> str:
+        return common_style(self.unrotated.loadings)
 
     def cloud(self, points: Array, most: int = _MOST_POINTS, labels: int | None = None) -> Cloud:
         """The held rows at these coordinates, with their groups and as many labels as suit."""

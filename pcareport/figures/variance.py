@@ -35,7 +35,8 @@ def scree(
         x, y = bend = panel.at(elbow + 1, eigenvalues[elbow])
         canvas.points(bend, "white", size=8, opacity=0, ring=INK)
         side = -1 if x > panel.right - 70 else 1
-        end = (x + 10 * side, min(y + 40, panel.top - 10))
+        clear = panel.at(0, max(line, 0 if noise is None else noise[elbow]))[1] + 8
+        end = (x + 10 * side, min(max(y + 24, clear), panel.top - 10))
         canvas.lines([[(x + side, y + 4), end]], QUIET, 0.4)
         canvas.text(end[0], end[1] + 5, say("figure.elbow"), "left" if side > 0 else "right")
     panel.axis("left", say("term.eigenvalue"))
