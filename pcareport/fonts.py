@@ -50,5 +50,14 @@ def printable(text: str) -> str:
 
 def subset(weight: str, text: str) -> bytes:
     request = uharfbuzz.SubsetInput()
-    request.unicode_set.update({*map(ord, text), *range(0x20, 0x7F), *map(ord, "…−•‐")})
+    letters = "".join(set(text))  # shaping may take a letter apart
+    request.unicode_set.update(
+        {
+            *map(ord, letters + unicodedata.normalize("NFKD", letters)),
+            *range(0x20, 0x7F),
+            *map(ord, "…−•‐"),
+        }
+    )
+    # Ligatures would break a search for "first" or "flow".
+    request.layout_feature_tag_set.discard(int.from_bytes(b"liga"))
     return bytes(uharfbuzz.subset(_font(weight).face, request).blob.data)

@@ -4,13 +4,14 @@ import datetime
 import math
 import string
 import tomllib
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
-_LONGEST_NAME_IN_PROSE = 48
+_LONGEST_NAME_IN_PROSE = 42
 
 
 @dataclass(frozen=True)
@@ -93,8 +94,15 @@ def format_number(value: float, style: str) -> str:
 
 
 def shortened(text: str, most: int) -> str:
-    """Cut in the middle, because long names often differ only at the end."""
-    return text if len(text) <= most else f"{text[: most * 2 // 3]}…{text[-(most // 3 - 1) :]}"
+    """Cut to `most` half-width places; in the middle, as long names often differ at the end."""
+    if len(text) <= most / 2 or (width := display_width(text)) <= most:
+        return text
+    keep = len(text) * most // width - 1
+    return f"{text[: keep - keep // 3]}…{text[-(keep // 3) :]}"
+
+
+def display_width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
 @cache
@@ -108,7 +116,7 @@ class Translator(string.Formatter):
     """Writes text in one language.
 
     In a catalogue, `{x:pct1}` styles a number, `{k:row|rows}` picks singular or plural by a count
-    or a list, `{x:bare}` leaves a name unquoted and `{x:code}` writes a component as PC1.
+    or a list, `{x:bare}` leaves a name unquoted, `{x:whole}` uncut too, and `{x:code}` writes a component as PC1.
     """
 
     def __init__(
@@ -148,8 +156,9 @@ class Translator(string.Formatter):
                 # Japanese sets quoted names side by side.
                 return last.join(filter(None, [head, *items[-1:]])).replace("」、「", "」「")
             case Name():
-                name = shortened(self(value), _LONGEST_NAME_IN_PROSE)
-                return name if style == "bare" else self(say("name.quoted", name=name))
+                name = self(value)
+                name = name if style == "whole" else shortened(name, _LONGEST_NAME_IN_PROSE)
+                return name if style in ("bare", "whole") else self(say("name.quoted", name=name))
             case Component() if style == "code":
                 return value.code
             case Component():

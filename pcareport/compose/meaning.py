@@ -45,21 +45,22 @@ class Meaning:
         two_sided = self.kind in ("contrast", "diffuse")
         return self.kind if two_sided else f"{self.kind}_{'up' if self.up else 'down'}"
 
+    @property
+    def _share(self) -> Phrase:
+        count = len(self.up) + len(self.down)
+        return say("line.all" if count == self.p else "line.some", count=count, p=self.p)
+
     def line(self, most: int = 3) -> Phrase:
         """For page 1."""
-        most = most if self.kind == "contrast" else most + 1
+        most += self.kind != "contrast" and most > 1
         up, down = (some([name for name, _ in side], most) for side in (self.up, self.down))
-        count = len(self.up) + len(self.down)
-        return say(f"line.{self._key}", up=up, down=down, count=count, p=self.p)
+        return say(f"line.{self._key}", up=up, down=down, share=self._share)
 
     def sentences(self, component: Component) -> list[Phrase]:
         def valued(side: list[tuple[Name, float]]) -> object:
             return some([say("list.valued", name=name, value=value) for name, value in side], 4)
 
-        count = len(self.up) + len(self.down)
-        opening = say(
-            f"meaning.{self.kind}", component=component, count=count, p=self.p, cut=SALIENT
-        )
+        opening = say(f"meaning.{self.kind}", component=component, share=self._share, cut=SALIENT)
         if self.kind == "diffuse":
             return [opening, say("meaning.strongest", items=valued(self.up + self.down))]
         key = "both" if self.up and self.down else "up" if self.up else "down"

@@ -19,6 +19,8 @@ Entry = tuple[Text, Text]
 def reading_table(reading: Reading, complete: bool) -> Table:
     most = 1_000 if complete else 30
     entries = [*how_read(reading), *column_entries(reading, most), *row_entries(reading, most)]
+    if reading.origins[0].format == "frame":
+        entries.insert(0, (say("read.form"), say("read.frame")))
     header = [say("term.item"), say("term.detail")]
     return Table("reading", say("caption.reading"), header, entries, widths=(0.3, 0.7))
 

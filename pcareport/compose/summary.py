@@ -16,7 +16,8 @@ from pcareport.options import Options
 from pcareport.text import Number, Phrase, Text, Voice, say
 
 _MOST_CAUTIONS = 4
-_ROOM = 565  # points, between the key figures and the contents
+_DETAIL = ((3, 8), (2, 8), (1, 8), (1, 6), (1, 4), (1, 3), (1, 2))  # names a side, components
+_ROOM = 560  # points, between the key figures and the contents
 
 
 def key_figures(view: View) -> list[tuple[Text, Text]]:
@@ -45,15 +46,29 @@ def findings(view: View) -> list[Phrase]:
 
 
 def blocks(view: View, sections: Sequence[Section], options: Options) -> list[Block]:
+    """As much detail as fits, and a picture if there is room left."""
+    voice = Voice.of(options.lang, view.analysis.labels)
+    room = _ROOM - 50 * (options.paper == "letter") - 35 * (options.lang == "both")
+    room -= 28 * int(text_width(f"{options.title or ''}{options.subject or ''}", 21) // 400)
+    opening, closing = _opening(view), _closing(view, sections, options)
+    for names, components in _DETAIL:
+        table = _components(view, names, components)
+        if (spare := room - _height([*opening, table, *closing], voice)) >= 0:
+            break
+    return [*opening, table, *_overview(view, spare), *closing]
+
+
+def _opening(view: View) -> list[Block]:
+    page: list[Block] = [Paragraph(findings(view), "lead")]
+    if comparison := view.analysis.comparison:
+        role = "alert" if comparison.anything or comparison.identical else "verdict"
+        page.insert(0, Paragraph(change.verdict(view), role))
+    return page
+
+
+def _closing(view: View, sections: Sequence[Section], options: Options) -> list[Block]:
     analysis = view.analysis
     page: list[Block] = []
-    if comparison := analysis.comparison:
-        role = "alert" if comparison.anything or comparison.identical else "verdict"
-        page.append(Paragraph(change.verdict(view), role))
-    page += [
-        Paragraph(findings(view), "lead"),
-        _components(view, 2 if options.lang == "both" or analysis.k > 4 else 3),
-    ]
     if options.note:
         page.append(Paragraph([options.note], "note"))
     raised = cautions(sections)
@@ -67,24 +82,22 @@ def blocks(view: View, sections: Sequence[Section], options: Options) -> list[Bl
         scope.insert(0, say("omitted.where", conditions=list(analysis.settings.where)))
     if scope:
         page.append(Paragraph(scope, "small"))
-
-    spare = _ROOM - _height(page, Voice.of(options.lang, analysis.labels))
-    spare -= 50 * (options.paper == "letter") + 20 * (options.lang == "both")
-    spare -= 30 * (len(options.title or "") // 24)
-    axes = view.final
-    if axes.scores is not None and spare >= 140:
-        cloud = view.cloud(axes.scores[:, :2], most=1_500, labels=8)
-        draw = partial(score_plot, cloud=cloud, titles=axes.titles((0, 1)), overview=True)
-        after = next(at for at, block in enumerate(page) if isinstance(block, Table)) + 1
-        notes = [say("note.second_axis")] * (analysis.k == 1) + view.sampled(len(cloud.points))
-        height = min(spare - 22 * bool(notes), 290)
-        page.insert(after, Figure("overview", None, draw, height, note=notes))
     return page
 
 
-def _components(view: View, names: int) -> Table:
+def _overview(view: View, room: float) -> list[Block]:
+    axes = view.final
+    if axes.scores is None or room < 140:
+        return []
+    cloud = view.cloud(axes.scores[:, :2], most=3_000, labels=8)
+    draw = partial(score_plot, cloud=cloud, titles=axes.titles((0, 1)), overview=True)
+    notes = [say("note.second_axis")] * (view.analysis.k == 1) + view.sampled(len(cloud.points))
+    return [Figure("overview", None, draw, min(room - 24 * bool(notes), 290), note=notes)]
+
+
+def _components(view: View, names: int, most: int) -> Table:
     analysis, axes = view.analysis, view.final
-    components = [axes.component(at) for at in range(analysis.k if analysis.k <= 7 else 6)]
+    components = [axes.component(at) for at in range(min(analysis.k, most))]
     rows: list[list[Text]] = [
         [
             component,

@@ -150,9 +150,14 @@ class View:
 
 
 def most_telling(loadings: Array, count: int) -> list[int]:
-    """The variables with the largest loadings, taken from each component in turn."""
-    ranked = np.argsort(-np.abs(loadings), axis=0, kind="stable")[:count]
-    return sorted(list(dict.fromkeys(ranked.ravel().tolist()))[:count])
+    """The variables with the largest loadings, from each end of each component in turn."""
+    ends = np.stack([loadings, -loadings], axis=2).reshape(len(loadings), -1)
+    ranked = np.argsort(-ends, axis=0, kind="stable")[:count]
+    # An end with nothing on it, as in a size component, gives up its turns.
+    peaks = np.abs(ends).max(axis=0)
+    strong = np.take_along_axis(ends, ranked, axis=0) >= 0.6 * peaks
+    rest = np.argsort(-np.abs(loadings).max(axis=1), kind="stable")[:count]
+    return sorted(list(dict.fromkeys([*ranked[strong].tolist(), *rest.tolist()]))[:count])
 
 
 def row_name(label: str | int) -> Name | Phrase:

@@ -5,7 +5,6 @@ It has no Axes: their ticks cost more time than all the rest of a report's drawi
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import matplotlib
@@ -25,7 +24,13 @@ from pcareport.fonts import font_path, printable, text_width
 from pcareport.text import Text, Voice
 
 _RASTERISE_ABOVE = 3_000  # points in one figure
-_SETTINGS = {"svg.hashsalt": "pcareport", "text.parse_math": False, "text.hinting": "no_hinting"}
+_SETTINGS = {
+    "pdf.fonttype": 42,  # TrueType: journals refuse Type 3
+    "ps.fonttype": 42,  # which the PDF backend also consults
+    "svg.hashsalt": "pcareport",
+    "text.hinting": "no_hinting",
+    "text.parse_math": False,
+}
 
 
 @contextmanager
@@ -38,13 +43,12 @@ def own_settings(**more: Any) -> Iterator[None]:
 
 
 class Canvas:
-    def __init__(
-        self, width: float, height: float, voice: Voice, palette: Palette, font: Path | None = None
-    ) -> None:
+    def __init__(self, width: float, height: float, voice: Voice, palette: Palette) -> None:
         self.width, self.height, self.voice, self.palette = width, height, voice, palette
         self.figure = Figure(figsize=(width / 72, height / 72))
         self.transform = Affine2D().scale(1 / 72) + self.figure.dpi_scale_trans
-        self.font = FontProperties(fname=font or font_path())
+        self.font = FontProperties(fname=font_path())
+        self.texts: list[TextArtist] = []
         self.layers: list[Line2D] = []
 
     def words(self, text: Text, room: float = np.inf, size: float = SIZE) -> str:
@@ -80,6 +84,7 @@ class Canvas:
             rotation_mode="anchor",
         )
         artist.set_fontsize(size)
+        self.texts.append(artist)
         self._add(artist)
 
     def lines(self, paths: Any, colour: Any = INK, width: float = 0.6, dashes: Any = None) -> None:
@@ -125,11 +130,10 @@ class Canvas:
         slack = 1e-9 * (high - low)
         return [value for value in values if low - slack <= value <= high + slack]
 
-    def finished(self) -> Figure:
+    def rasterise_if_dense(self) -> None:
         if sum(np.size(layer.get_xdata()) for layer in self.layers) > _RASTERISE_ABOVE:
             for layer in self.layers:
                 layer.set_rasterized(np.size(layer.get_xdata()) > 30)
-        return self.figure
 
     def _add(self, artist: Any) -> None:
         artist.set(transform=self.transform, zorder=1, clip_on=False, snap=False)

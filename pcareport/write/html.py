@@ -17,13 +17,13 @@ from pcareport.compose.document import Document, Figure, Table
 from pcareport.errors import PcaReportError
 from pcareport.options import Options
 from pcareport.read.delimited import read_text
-from pcareport.text import Component, Number, Text, format_number, say, shortened
+from pcareport.text import Component, Number, Text, display_width, format_number, say, shortened
 from pcareport.version import __version__
 from pcareport.write.branding import read_logo
 
-_LONGEST_NAME = 120
+_LONGEST_NAME = 160
 _INSEPARABLE = re.compile(
-    r"[表図第]\d{1,3}|\d[\d,.]{0,12}[個行件回組列]|(?<![\w-])--?[a-z][a-z-]{0,12}"
+    r"[表図第]\d{1,3}|No\.\d+|\d[\d,.]{0,12}[個行件回組列]|(?<![\w-])--?[a-z][a-z-]{0,12}"
 )
 # Whatever an override or a style sheet asks for, a browser will fetch nothing.
 _OFFLINE = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
@@ -61,7 +61,7 @@ def render(document: Document, picture: Callable[[Figure], Markup], head: str = 
         voice=voice,
         version=__version__,
         head=head,
-        running_title=shortened(voice.inline(document.title), 60),
+        running_title=shortened(voice.inline(document.title), 100),
         logo=options.logo and data_url(*read_logo(options.logo)),
         picture=picture,
         split=split,
@@ -147,8 +147,9 @@ def _cells(table: Table, document: Document) -> Iterator[list[tuple[str, Text]]]
                 if gap := most[at] - decimals(cell):
                     classes += [f"pad{gap}"] + ["whole"] * (not decimals(cell))
                 cell = format_number(cell.value, cell.style)
-            elif not table.widths and len(words := document.voice.inline(cell)) > 14:
+            elif not table.widths and display_width(words := document.voice.inline(cell)) > 20:
                 classes.append("long")
-                cell = shortened(words, _LONGEST_NAME) if len(words) > _LONGEST_NAME else cell
+                cut = shortened(words, _LONGEST_NAME)
+                cell = cell if cut == words else cut
             cells.append((" ".join(classes), cell))
         yield cells

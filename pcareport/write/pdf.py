@@ -16,7 +16,7 @@ from pcareport.compose.document import Document, Figure
 from pcareport.write import html
 from pcareport.write.typeset import Pages, typeset
 
-_MARK = 3  # a placeholder is this many pixels high, and one more wide than its figure's index
+_MARK = 3  # a placeholder is this many pixels high, and as wide as its figure's number
 
 
 def to_pdf(document: Document, attachment: str, helper: Executor | None = None) -> bytes:
@@ -54,8 +54,8 @@ def _with_figures(figures: bytes, laid_out: Any) -> bytes:
     with pikepdf.open(io.BytesIO(figures)) as drawings, pikepdf.open(io.BytesIO(laid_out())) as pdf:
         shelf: Any = pdf.pages[0].Resources.XObject  # all pages share one
         for name, image in list(shelf.items()):
-            if image.get("/Height") == _MARK and image.Width <= len(drawings.pages):
-                form = pdf.copy_foreign(drawings.pages[image.Width - 1].as_form_xobject())
+            if image.get("/Height") == _MARK and image.Width < len(drawings.pages):
+                form = pdf.copy_foreign(drawings.pages[image.Width].as_form_xobject())
                 width, height = (float(side) for side in list(form.BBox)[2:])
                 form.Matrix = [1 / width, 0, 0, 1 / height, 0, 0]  # an image fills the unit square
                 shelf[name] = form

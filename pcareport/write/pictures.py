@@ -3,6 +3,7 @@
 import io
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from pcareport.compose.document import Document, Figure
 from pcareport.figures.canvas import Canvas, own_settings
 from pcareport.figures.style import COLUMN_WIDTH
 
-_PAGE_DPI, _JOURNAL_DPI = 200, 600
+_PAGE_DPI, _WORD_DPI, _JOURNAL_DPI = 200, 300, 600
 _UNDATED: dict[str, Any] = {
     "pdf": {"CreationDate": None},
     "svg": dict.fromkeys(["Date", "Creator", "Format", "Type"]),
@@ -21,29 +22,17 @@ _UNDATED: dict[str, Any] = {
 }
 
 
-def _drawn(
-    document: Document, figure: Figure, alone: bool = False, font: Path | None = None
-) -> Any:
-    width, height = figure.width, figure.height
-    if alone and figure.single_column:
-        width, height = COLUMN_WIDTH, min(height, 220)
-    canvas = Canvas(width, height, document.voice, document.palette, font)
-    figure.draw(canvas)
-    return canvas.finished()
-
-
-def _saved(drawn: Any, form: str, dpi: int) -> bytes:
-    buffer = io.BytesIO()
-    drawn.savefig(buffer, format=form, dpi=dpi, metadata=_UNDATED[form])
-    return buffer.getvalue()
-
-
 def as_pdf_pages(document: Document) -> bytes:
-    """Every figure, a page each."""
+    """A spare page, then every figure, a page each."""
     buffer = io.BytesIO()
-    with own_settings(), PdfPages(buffer, metadata=_UNDATED["pdf"]) as pages:
-        for figure in document.figures:
-            pages.savefig(_drawn(document, figure), dpi=_PAGE_DPI, facecolor="none")
+    with own_settings():
+        # matplotlib gives the first rare or shaped glyph the code 0, which PDF/A forbids in use.
+        spare = Canvas(10, 10, document.voice, document.palette)
+        spare.text(0, 0, "🄀")
+        canvases = [spare, *(_drawn(document, figure) for figure in document.figures)]
+        with _small_font(canvases), PdfPages(buffer, metadata=_UNDATED["pdf"]) as pages:
+            for canvas in canvases:
+                pages.savefig(canvas.figure, dpi=_PAGE_DPI, facecolor="none")
     return buffer.getvalue()
 
 
@@ -56,22 +45,45 @@ def as_svg(document: Document, figure: Figure) -> str:
 
 def as_png(document: Document, figure: Figure) -> bytes:
     with own_settings():
-        return _saved(_drawn(document, figure), "png", 300)
+        return _saved(_drawn(document, figure), "png", _WORD_DPI)
 
 
-def each_alone(document: Document, form: str) -> Iterator[tuple[str, bytes]]:
-    """File name and content of each numbered figure, at the width of one or two journal columns."""
+def each_alone(document: Document, form: str) -> list[tuple[str, bytes]]:
+    """File name and content of each numbered figure, one or two journal columns wide."""
     figures = [figure for figure in document.figures if figure.caption]
-    with own_settings(**{"pdf.fonttype": 42}), tempfile.TemporaryDirectory() as folder:
-        files = []
-        for number, figure in enumerate(figures, 1):
-            drawn = _drawn(document, figure, alone=True)
-            if form == "pdf":  # journals want TrueType, which matplotlib cuts slowly from 14 MB
-                text = "".join(
-                    each.get_text() for each in drawn.artists if hasattr(each, "get_text")
-                )
-                font = Path(folder, f"{number}.ttf")
-                font.write_bytes(fonts.subset("Regular", text))
-                drawn = _drawn(document, figure, alone=True, font=font)
-            files.append((f"{number:02}-{figure.name}.{form}", _saved(drawn, form, _JOURNAL_DPI)))
-    return iter(files)
+    with own_settings():
+        canvases = [_drawn(document, figure, alone=True) for figure in figures]
+        with _small_font(canvases):
+            return [
+                (f"{number:02}-{figure.name}.{form}", _saved(canvas, form, _JOURNAL_DPI))
+                for number, (figure, canvas) in enumerate(zip(figures, canvases, strict=True), 1)
+            ]
+
+
+def _drawn(document: Document, figure: Figure, alone: bool = False) -> Canvas:
+    width, height = figure.width, figure.height
+    if alone and figure.single_column:
+        width, height = COLUMN_WIDTH, min(height, 220)
+    canvas = Canvas(width, height, document.voice, document.palette)
+    figure.draw(canvas)
+    canvas.rasterise_if_dense()
+    return canvas
+
+
+def _saved(canvas: Canvas, form: str, dpi: int) -> bytes:
+    buffer = io.BytesIO()
+    canvas.figure.savefig(buffer, format=form, dpi=dpi, metadata=_UNDATED[form])
+    return buffer.getvalue()
+
+
+@contextmanager
+def _small_font(canvases: list[Canvas]) -> Iterator[None]:
+    """Switch to a subset of the font: matplotlib takes half a second to cut down the whole."""
+    texts = [text for canvas in canvases for text in canvas.texts]
+    # Windows cannot delete a font that matplotlib still has open.
+    with tempfile.TemporaryDirectory(prefix="pcareport-", ignore_cleanup_errors=True) as folder:
+        path = Path(folder, "subset.ttf")
+        path.write_bytes(fonts.subset("Regular", "".join(text.get_text() for text in texts)))
+        for text in texts:
+            text.get_fontproperties().set_file(path)
+        yield

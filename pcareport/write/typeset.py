@@ -21,7 +21,7 @@ _SQUEEZES = (
     ".first-page figure { display: none }",
     *(
         f".first-page figure {{ display: none }} .first-page {{ font-size: {size}pt; line-height: 1.4 }}"
-        for size in (8.6, 7.9, 7.3)
+        for size in (9, 8.2)
     ),
 )
 _PANGO_FIXES = {
