@@ -1,9 +1,12 @@
 """Every option, declared once for Python, the command line and job files."""
 
+# ruff: noqa: RUF009 (option and choice return fields, as dataclasses.field does)
+
 import codecs
 import datetime
 import os
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import Field, dataclass, field, fields, replace
 from pathlib import Path
@@ -14,6 +17,12 @@ from pcareport.errors import PcaReportError, unknown
 CRITERIA = ("elbow", "cumulative", "kaiser", "parallel")
 READING, COLUMNS, METHOD = "reading the file", "choosing columns and rows", "method"
 LOOK, BRANDING = "the report", "branding"
+
+
+def text(value: Any) -> str:
+    if isinstance(value, list | dict | set):
+        raise ValueError("give one value, not several")
+    return str(value)
 
 
 def many(value: Any) -> tuple[str, ...]:
@@ -29,31 +38,37 @@ def conditions(value: Any) -> tuple[str, ...]:
     return many(value)
 
 
+def _typed(value: Any) -> str:
+    """A keyword or number, whatever the case, the width and the spaces around it."""
+    return unicodedata.normalize("NFKC", str(value)).strip().lower()
+
+
 def _component_count(value: Any) -> int | str:
-    if value in ("auto", *CRITERIA):
-        return str(value)
-    if not str(value).isdecimal() or int(value) < 1:
+    typed = _typed(value)
+    if typed in ("auto", *CRITERIA):
+        return typed
+    if not typed.isdecimal() or int(typed) < 1:
         raise ValueError(f"give a whole number from 1, auto, {', '.join(CRITERIA)}")
-    return int(value)
+    return int(typed)
 
 
 def _fraction(value: Any) -> float:
-    text = str(value).strip()
-    if re.fullmatch(r"(\d+\.?\d*|\.\d+) ?%?", text):
-        number = float(text.rstrip("%"))
-        share = number / 100 if number > 1 or text.endswith("%") else number
+    typed = _typed(value)
+    if re.fullmatch(r"(\d+\.?\d*|\.\d+) ?%?", typed):
+        number = float(typed.rstrip("%"))
+        share = number / 100 if number > 1 or typed.endswith("%") else number
         if 0 < share <= 1:
             return share
     raise ValueError("give a share such as 0.8 or 80%")
 
 
 def _lines(value: Any) -> tuple[int, ...]:
-    text = "-".join(many(value)).lower()
-    if text in ("none", "0", "false", ""):
+    typed = _typed("-".join(many(value)))
+    if typed in ("none", "0", "false", ""):
         return ()
-    if not re.fullmatch(r"[1-9]\d{0,3}([-,][1-9]\d{0,3})*", text):
+    if not re.fullmatch(r"[1-9]\d{0,3}([-,][1-9]\d{0,3})*", typed):
         raise ValueError("give a line number, a range such as 4-5, or none")
-    numbers = [int(number) for number in re.split("[-,]", text)]
+    numbers = [int(number) for number in re.split("[-,]", typed)]
     return tuple(range(min(numbers), max(numbers) + 1))
 
 
@@ -75,7 +90,7 @@ def _encoding(value: Any) -> str:
 
 
 def _date(value: Any) -> datetime.date:
-    parts = re.match(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?!\d)", str(value))
+    parts = re.match(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?!\d)", _typed(value))
     if not parts:
         raise ValueError("write it as 2027-01-31")
     return datetime.date(*map(int, parts.groups()))
@@ -89,7 +104,8 @@ def _colour(value: Any) -> str:
 
 
 def path(value: Any) -> Path:
-    return Path(value).expanduser()
+    # Unlike Path.expanduser, this leaves a name such as ~draft.csv alone instead of failing.
+    return Path(os.path.expanduser(value))  # noqa: PTH111
 
 
 def path_or_object(value: Any) -> Any:
@@ -100,7 +116,7 @@ def option(
     group: str,
     metavar: str,
     help: str,
-    parse: Callable[[Any], Any] = str,
+    parse: Callable[[Any], Any] = text,
     default: Any = None,
 ) -> Any:
     return field(
@@ -110,9 +126,9 @@ def option(
 
 def choice(group: str, choices: str, help: str, default: str | None = None) -> Any:
     def parse(value: Any) -> str:
-        if str(value).lower() not in choices.split("|"):
+        if _typed(value) not in choices.split("|"):
             raise ValueError(f"choose from {choices.replace('|', ', ')}")
-        return str(value).lower()
+        return _typed(value)
 
     return option(group, choices, help, parse, default)
 
@@ -186,8 +202,8 @@ class Options:
     def declared(cls) -> dict[str, Field[Any]]:
         return {entry.name: entry for entry in fields(cls) if entry.metadata}
 
-    def updated(self, given: Mapping[str, Any]) -> Self:
-        """These options with the user's values, checked, in place of the present ones."""
+    def updated(self, given: Mapping[str, Any], source: object = None) -> Self:
+        """These options with the user's values, checked. `source` is the file that gave them."""
         declared = self.declared()
         parsed = {}
         for name, value in given.items():
@@ -198,7 +214,8 @@ class Options:
             try:
                 parsed[name] = declared[name].metadata["parse"](value)
             except (ValueError, TypeError) as error:
-                raise PcaReportError(f"{flag(name)} cannot be '{value}': {error}.") from None
+                called = f"In {source}, {name}" if source else flag(name)
+                raise PcaReportError(f"{called} cannot be '{value}': {error}.") from None
         return replace(self, **parsed)
 
 

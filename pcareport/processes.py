@@ -1,6 +1,7 @@
 """Helper processes. Only the command starts them; the library never does."""
 
 import gc
+import logging
 import multiprocessing
 import os
 import signal
@@ -35,12 +36,20 @@ def typesetter() -> Iterator[Executor | None]:
         yield None
         return
     with helper:
-        helper.submit(warm_up)
-        yield helper
+        others = set(multiprocessing.active_children())
+        loading = helper.submit(warm_up)
+        started = set(multiprocessing.active_children()) - others
+        try:
+            yield helper
+        finally:
+            if not loading.done():  # never needed, so do not wait for it
+                for process in started:
+                    process.kill()
 
 
 def _prepare() -> None:
     gc.disable()
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)  # a spawned process inherits nothing
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_die_with_parent, daemon=True).start()

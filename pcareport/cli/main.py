@@ -1,6 +1,5 @@
 """Run one command, and turn whatever goes wrong into a message and an exit status."""
 
-import os
 import sys
 from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor
@@ -20,7 +19,7 @@ def main(words: Sequence[str] | None = None) -> int:
     given = {name: getattr(arguments, name, None) for name in Options.declared()}
     arguments.given = {name: value for name, value in given.items() if value is not None}
     try:
-        progress = sys.stderr.isatty() and not arguments.quiet
+        progress = bool(sys.stderr and sys.stderr.isatty()) and not arguments.quiet
         options = replace(Options().updated(arguments.given), progress=progress)
         from pcareport.processes import typesetter
 
@@ -33,13 +32,15 @@ def main(words: Sequence[str] | None = None) -> int:
             return int(getattr(commands, arguments.command)(arguments, options, helper))
     except PcaReportError as error:
         message = str(error)
-    except BrokenPipeError:  # as in: pcareport apply ... | head
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except OSError as error:
         message = f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}."
+    except UnicodeEncodeError as error:
+        message = (
+            f"This locale cannot spell the file name {error.object}. "
+            "Use a UTF-8 locale, or set PYTHONUTF8=1."
+        )
     except (MemoryError, BrokenExecutor):
-        message = "Ran out of memory, or a helper process was killed. Nothing was written."
+        message = "Ran out of memory, or one of its processes was killed. Run it again."
     except KeyboardInterrupt:
         return INTERRUPTED
     print(f"pcareport: {message}", file=sys.stderr)

@@ -1,6 +1,7 @@
 """The commands and their arguments."""
 
 import argparse
+import re
 from difflib import get_close_matches
 from typing import Any, NoReturn
 
@@ -14,6 +15,7 @@ examples:
   pcareport report sales.csv --lang ja -o out.pdf -o scores.csv
   pcareport inspect sales.csv                   see how the table is read
   pcareport init sales.csv                      start a monthly job
+  pcareport report --help                       list a command's options
 
 exit status: 0 success, 2 bad input or usage, 3 a job found a change (with fail_on_change)
 """
@@ -27,14 +29,39 @@ _EVERYTHING = (LOOK, COLUMNS, METHOD, READING, BRANDING)
 
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
-        super().__init__(**settings, formatter_class=argparse.RawDescriptionHelpFormatter)
+        # No abbreviations: a script that used one would break when an option is added.
+        formatter = argparse.RawDescriptionHelpFormatter
+        super().__init__(**settings, formatter_class=formatter, allow_abbrev=False)
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        """Each command refuses its own leftovers, so that it suggests only its own options."""
+        arguments, leftovers = super().parse_known_args(args, namespace)
+        for word in leftovers:
+            if word.startswith("-"):
+                flags = re.findall(r"(?<!\S)--[a-z-]+", self.format_help())
+                word = word.partition("=")[0]
+                self.error(f"There is no option {word}.{_suggestion(word, flags)}")
+        if leftovers:
+            self.error(
+                f"Did not expect '{leftovers[0]}'. Quote a value that has spaces, join names with "
+                "commas, and put -o before each output."
+            )
+        return arguments, []
 
     def error(self, message: str) -> NoReturn:
-        if message.startswith("unrecognized"):
-            word = message.split()[2].partition("=")[0]
-            close = get_close_matches(word, map(flag, Options.declared()), n=1)
-            message += f". Did you mean {close[0]}?" if close and close != [word] else ""
+        if wrong := re.match(
+            r"argument COMMAND: invalid choice: '(.*?)' \(.*?from (.*)\)", message
+        ):
+            word, commands = wrong[1], re.findall(r"\w+", wrong[2])
+            hint = f" To analyse it: pcareport report {word}" if "." in word else ""
+            message = f"There is no command '{word}'.{hint or _suggestion(word, commands)}"
         self.exit(2, f"pcareport: {message}\nSee: {self.prog} --help\n")
+
+
+def _suggestion(word: str, known: list[str]) -> str:
+    longer = [name for name in known if name.startswith(word)]
+    close = get_close_matches(word.lower(), longer or known, n=1, cutoff=0 if longer else 0.7)
+    return f" Did you mean {close[0]}?" if close else ""
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -44,14 +71,16 @@ def build_parser() -> argparse.ArgumentParser:
         epilog=_EXAMPLES,
     )
     parser.add_argument("--version", action="version", version=f"pcareport {__version__}")
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    commands = parser.add_subparsers(
+        title="commands", dest="command", metavar="COMMAND", required=True
+    )
 
     def command(name: str, help: str, usage: str) -> argparse.ArgumentParser:
         usage = f"pcareport {name} {usage}"
         sub = commands.add_parser(
             name,
             help=help,
-            description=help.capitalize() + ".",
+            description=help[0].upper() + help[1:] + ".",
             usage=usage,
             prog=f"pcareport {name}",
         )
@@ -60,7 +89,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     report = command("report", "analyse a table and write a report", "DATA [-o OUT]... [options]")
     report.add_argument("data", nargs="+", metavar="DATA", help=_DATA)
-    demo = command("demo", "write a report of the built-in iris table", "[-o OUT]... [options]")
+    demo = command("demo", "write a report of the built-in Iris table", "[-o OUT]... [options]")
     for sub in (report, demo):
         sub.add_argument("-o", "--output", action="append", default=[], metavar="OUT", help=_OUTPUT)
         _add_options(sub, _EVERYTHING)
@@ -69,9 +98,10 @@ def build_parser() -> argparse.ArgumentParser:
     inspect.add_argument("data", nargs="+", metavar="DATA", help=_DATA)
     _add_options(inspect, (COLUMNS, READING), "missing", "log")
 
-    init = command("init", "write a commented job file for a table", "DATA [-o JOB]")
+    init = command("init", "write a commented job file for a table", "DATA [-o JOB] [options]")
     init.add_argument("data", metavar="DATA", help="one period's table, such as sales-2026-12.csv")
     init.add_argument("-o", "--output", default="job.toml", metavar="JOB", help="default: job.toml")
+    _add_options(init, (COLUMNS, READING), "lang", "missing", "log")
 
     run = command("run", "run a job file for one period", "JOB [--period YYYY-MM] [options]")
     run.add_argument("job", metavar="JOB", help="the job file; options given here override it")

@@ -24,10 +24,11 @@ _ENGLISH = Voice.of("en").inline
 def summary(analysis: Analysis, written: list[Path]) -> Iterator[str]:
     view, reading = View(analysis), analysis.reading
     yield f"{analysis.n:,} rows × {view.p:,} variables"
-    entries = source.how_read(reading) + source.column_entries(reading, 6)
-    yield "  " + "; ".join(f"{_ENGLISH(item)}: {_ENGLISH(detail)}" for item, detail in entries)
+    for entries in filter(None, (source.how_read(reading), source.column_entries(reading, 6))):
+        yield "  " + " | ".join(line.strip() for line in _indented(entries))
     yield from _indented(source.row_entries(reading, 12))
-    yield f"k = {analysis.k}, keeping {format_number(view.kept, 'pct1')} of the variance. {_ENGLISH(decision(view))}"
+    kept = format_number(view.kept, "pct1")
+    yield f"k = {analysis.k}, keeping {kept} of the variance. {_ENGLISH(decision(view))}"
     if analysis.comparison:
         yield _ENGLISH(change.verdict(view))
     for caution in cautions(findings(view)):
@@ -62,22 +63,37 @@ def _about(column: Column) -> str:
 
 
 def scoring_notes(reading: Reading, filled: bool) -> Iterator[str]:
-    yield f"{reading.rows:,} rows scored"
+    yield f"{reading.rows:,} rows read"
     yield from _indented(source.row_entries(reading, 12))
     if reading.gaps:
         effect = "were filled" if filled else "leave their rows without scores"
         yield f"  Missing values in {listed(reading.gaps)} {effect}."
 
 
+def failures(column: str | None, outcomes: list["Outcome"]) -> Iterator[str]:
+    """One message a cause, however many groups it stopped."""
+    for error in dict.fromkeys(outcome.error for outcome in outcomes if outcome.error):
+        values = (outcome.value for outcome in outcomes if outcome.error == error)
+        yield f"{column} = {listed(values)}: {error}"
+
+
 def log_line(period: str, outcomes: list["Outcome"], index: Path | None) -> str:
     if index:
         failed = sum(bool(outcome.error) for outcome in outcomes)
-        changed = listed(outcome.value for outcome in outcomes if outcome.changes) or "none"
-        return f"{period}: {len(outcomes) - failed} reports, {failed} failed; changed: {changed}; index: {index}"
+        done = len(outcomes) - failed
+        counts = f"{done} report{'s' * (done != 1)}" + f", {failed} failed" * bool(failed)
+        changed = listed(outcome.value for outcome in outcomes if outcome.changes)
+        verdict = f"changed: {changed}" if changed else _calm(outcomes)
+        return f"{period}: {counts}; {verdict}; wrote {index}"
     (outcome,) = outcomes
-    verdict = "; ".join(outcome.changes) or (
-        "no change" if outcome.compared else "nothing to compare with"
-    )
+    verdict = "; ".join(outcome.changes) or _calm(outcomes)
     size = f"{outcome.n:,} rows × {outcome.p:,} variables, k = {outcome.k}"
     notes = f"; cautions: {outcome.cautions}" * bool(outcome.cautions)
     return f"{period}: {size}; {verdict}{notes}; wrote {listed(outcome.written, 100, 1000)}"
+
+
+def _calm(outcomes: list["Outcome"]) -> str:
+    compared = [outcome for outcome in outcomes if outcome.compared]
+    if not compared:
+        return "nothing to compare with"
+    return "identical to the baseline" if all(each.identical for each in compared) else "no change"

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from urllib.parse import quote
 
-from pcareport.jobs.job import Job
+from pcareport.jobs.job import Job, relative
 from pcareport.jobs.outcome import Outcome
 from pcareport.options import Options
 from pcareport.text import Voice, format_number, say
@@ -15,7 +15,7 @@ def to_index(job: Job, options: Options, outcomes: list[Outcome]) -> str:
     voice = Voice.of(options.lang)
 
     def link(path: Path) -> str:
-        return quote(os.fsencode(Path(os.path.relpath(path, job.index.parent)).as_posix()))
+        return quote(os.fsencode(relative(path, job.index.parent)))
 
     return fill_template(
         options,

@@ -18,6 +18,7 @@ class Outcome:
     k: int = 0
     kept: float = 0
     compared: bool = False
+    identical: bool = False
     structure_changed: bool = False
     changes: tuple[str, ...] = ()
     cautions: int = 0
@@ -43,6 +44,7 @@ def outcome_of(
         k=analysis.k,
         kept=float(analysis.fit.cumulative[analysis.k - 1]),
         compared=comparison is not None,
+        identical=bool(comparison and comparison.identical),
         structure_changed=bool(comparison and comparison.changed),
         changes=tuple(f"{what} ({listed(names, 4)})" for what, names in changes.items() if names),
         cautions=len(cautions(document.sections)),

@@ -1,42 +1,58 @@
 """Write a first job file for a table."""
 
 import json
-import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from pcareport.errors import PcaReportError, listed
+from pcareport.jobs.job import relative
 from pcareport.options import Options
 from pcareport.read import account
-from pcareport.read.source import Source
+from pcareport.read.source import Pass, Source
 from pcareport.read.table import open_table
 from pcareport.write.files import all_or_nothing
 from pcareport.write.html import fill_template
 
-_PERIOD = re.compile(r"(?<!\d)((?:19|20)\d\d)([-_.年]?)(0[1-9]|1[0-2])(?!\d)")
+# A month with no day after it: next month's day could not be told.
+_PERIOD = re.compile(r"(?<!\d)((?:19|20)\d\d)([-_.年]?)(0[1-9]|1[0-2])(?![-_.月]?\d)")
 
 
-def write_starter(data: Path, job: Path) -> str | None:
-    """Returns the period, if the data's name holds one."""
+def write_starter(data: Path, job: Path, given: Mapping[str, Any]) -> str | None:
+    """The options in `given` become keys. Returns the period, if the data's name holds one."""
     if job.exists():
         raise PcaReportError(f"{job} already exists. Delete it, or choose another name with -o.")
-    try:
-        source, result = Source.of(open_table(data, Options()), Options()).settle(None)
-        reading = account.describe(source, result)
-        found = listed(reading.named("variable"), 20)
-    except PcaReportError as error:
-        if not data.is_file():
-            raise
-        found = f"none yet. {error}"  # the job's keys are the way to settle this
+    if str(data) == "-":
+        raise PcaReportError("A job reads a file, not standard input. Name the file.")
+    options = Options().updated(given)
+    result: Pass[Any]
+    source, result = Source.of(open_table(data, options), options).settle(None)
+    account.check_request(source, result)
+    reading = account.describe(source, result)
+    account.check_size(reading)
+
+    pattern, period = _with_placeholders(relative(data, job.parent))
+    keys = {"data": pattern, "lang": options.lang, **given}
+    text = fill_template(
+        options,
+        "job.toml",
+        written={key: json.dumps(value, ensure_ascii=False) for key, value in keys.items()},
+        variables=listed(reading.named("variable"), 20),
+        declared=Options.declared().values(),
+    )
+    with all_or_nothing() as batch:
+        batch.write(job, text.encode(errors="surrogateescape"))
+    return period
+
+
+def _with_placeholders(path: str) -> tuple[str, str | None]:
+    """The last month in the path is the period. Another, as in since-2019-04/, is just a name."""
+    months = [f"{date[1]}-{date[3]}" for date in _PERIOD.finditer(path)]
 
     def placeholder(date: re.Match[str]) -> str:
+        if f"{date[1]}-{date[3]}" != months[-1]:
+            return date[0]
         return "{period}" if date[2] == "-" else f"{{year}}{date[2]}{{month}}"
 
-    relative = Path(os.path.relpath(data, job.parent)).as_posix()
-    date = _PERIOD.search(relative)
-    pattern = json.dumps(_PERIOD.sub(placeholder, relative), ensure_ascii=False)
-    options = Options.declared().values()
-    text = fill_template(Options(), "job.toml", data=pattern, variables=found, declared=options)
-    with all_or_nothing() as batch:
-        batch.write(job, os.fsencode(text))
-    return f"{date[1]}-{date[3]}" if date else None
+    return _PERIOD.sub(placeholder, path), months[-1] if months else None

@@ -1,6 +1,7 @@
 """Spread the parts of a table over a Dask cluster."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -15,18 +16,22 @@ from pcareport.read.frames import frame_blocks, open_frame
 from pcareport.read.grid import HEAD_LINES, Origin, Shape
 from pcareport.read.table import Part, Table, join
 
+_NO_DASK = "A cluster needs Dask. Install it with: pip install 'dask[dataframe,distributed]'"
+_PATIENCE = 10  # seconds to wait for a scheduler
+
 try:
     import dask
-    from distributed import Client
 except ImportError:
-    raise PcaReportError(
-        "A cluster needs Dask. Install it with: pip install 'dask[dataframe,distributed]'"
-    ) from None
+    raise PcaReportError(_NO_DASK) from None
 
 T = TypeVar("T")
 
 
 def open_partitions(frame: Any, options: Options) -> Table:
+    if getattr(frame, "ndim", 0) != 2 or not hasattr(frame, "columns"):
+        raise PcaReportError(
+            f"Cannot analyse a Dask {type(frame).__name__}. Make it a Dask DataFrame first."
+        )
     partitions = frame.to_delayed()
     with _connected(options.scheduler):
         lengths = dask.compute(*map(dask.delayed(len), partitions))
@@ -54,13 +59,28 @@ def _connected(address: str | None) -> Iterator[None]:
         yield
         return
     try:
-        client = Client(address, timeout=10, set_as_default=False)
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise PcaReportError(_NO_DASK) from None
+    try:
+        client = Client(address, timeout=_PATIENCE, set_as_default=False)
     except (OSError, ValueError):
         raise PcaReportError(
             f"No Dask scheduler answers at {address}. Check the address, or omit --scheduler."
         ) from None
-    with client, dask.config.set(scheduler=client):
-        yield
+    try:
+        with client, dask.config.set(scheduler=client):
+            yield
+    except ModuleNotFoundError as error:
+        raise PcaReportError(
+            f"The cluster at {address} lacks {error.name}. Install this version of pcareport on "
+            "the scheduler and on every worker."
+        ) from None
+    except (KilledWorker, CancelledError):
+        raise PcaReportError(
+            f"The cluster at {address} lost its scheduler, or its workers died again and again. "
+            "See its logs, and check the workers' memory."
+        ) from None
 
 
 def fold(

@@ -2,13 +2,17 @@
 
 import os
 import shutil
+import time
 import uuid
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from pcareport.errors import PcaReportError
+
+_A_DAY = 86_400  # seconds; no live run holds a draft untouched for so long
 
 
 class Batch:
@@ -26,7 +30,8 @@ class Batch:
                 return
             if target.exists():
                 target.open("r+b").close()  # read-only, a folder, or open in Excel
-            draft = self.drafts.setdefault(target, _draft_of(target))
+            remove_drafts(target, older_than=_A_DAY)
+            draft = self.drafts.setdefault(target, _draft_of(target, uuid.uuid4().hex[:8]))
             with draft.open("wb") as stream:
                 yield stream
                 stream.flush()
@@ -39,15 +44,17 @@ class Batch:
             stream.write(content)
 
 
-def _draft_of(target: Path) -> Path:
-    return target.with_name(f".{target.name[:50]}.{uuid.uuid4().hex[:8]}.part")
+def _draft_of(target: Path, tag: str) -> Path:
+    return target.with_name(f".pcareport-{zlib.crc32(os.fsencode(target.name)):08x}-{tag}.part")
 
 
-def remove_drafts(path: Path) -> None:
-    """Clear away what a killed run left. Only for a caller that holds the job's lock."""
-    for entry in path.parent.glob(".*.part"):
-        if entry.name[1:].rsplit(".", 2)[0] == path.name[:50]:
-            entry.unlink(missing_ok=True)
+def remove_drafts(path: Path, older_than: float | None = None) -> None:
+    """Clear away what a killed run left. Without an age, the caller must hold the job's lock."""
+    pattern = _draft_of(path.resolve(), "*")
+    for draft in pattern.parent.glob(pattern.name):
+        with suppress(OSError):
+            if older_than is None or time.time() - draft.stat().st_mtime > older_than:
+                draft.unlink()
 
 
 @contextmanager
