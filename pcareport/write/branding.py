@@ -1,21 +1,22 @@
 """The user's logo."""
 
+import io
 from pathlib import Path
 
-from pcareport.errors import PcaReportError
+from PIL import Image
 
-_SIGNATURES = {b"\x89PNG": "image/png", b"\xff\xd8\xff": "image/jpeg"}
+from pcareport.errors import PcaReportError
 
 
 def read_logo(path: Path) -> tuple[bytes, str]:
     """The picture and its media type."""
     try:
         content = path.read_bytes()
-    except OSError as error:
-        raise PcaReportError(f"Cannot read the logo {path}: {error.strerror}.") from None
-    for signature, media_type in _SIGNATURES.items():
-        if content.startswith(signature):
-            return content, media_type
-    if b"<svg" in content[:4096]:
-        return content, "image/svg+xml"
-    raise PcaReportError(f"The logo {path} is not a PNG, JPEG or SVG picture.")
+        if path.suffix.lower() == ".svg":
+            return content, "image/svg+xml"
+        with Image.open(io.BytesIO(content), formats=["PNG", "JPEG"]) as picture:
+            picture.load()
+            return content, "image/png" if picture.format == "PNG" else "image/jpeg"
+    except (OSError, Image.DecompressionBombError) as error:
+        cause = getattr(error, "strerror", None) or "it is not a whole PNG, JPEG or SVG picture"
+        raise PcaReportError(f"Cannot use the logo {path}: {cause}.") from None

@@ -19,7 +19,6 @@ from pcareport.options import Options
 from pcareport.read.delimited import read_text
 from pcareport.text import Component, Number, Text, display_width, format_number, say, shortened
 from pcareport.version import __version__
-from pcareport.write.branding import read_logo
 
 _LONGEST_NAME = 160
 _INSEPARABLE = re.compile(
@@ -62,7 +61,7 @@ def render(document: Document, picture: Callable[[Figure], Markup], head: str = 
         version=__version__,
         head=head,
         running_title=shortened(voice.inline(document.title), 100),
-        logo=options.logo and data_url(*read_logo(options.logo)),
+        logo=options.logo and _logo_url(options.logo),
         picture=picture,
         split=split,
         unbroken=_unbroken,
@@ -99,6 +98,12 @@ def font_faces(page: str, locate: Callable[[str, bytes], str]) -> str:
 
 def describe(document: Document, figure: Figure) -> str:
     return document.voice.inline(figure.caption or say("caption.scores"))
+
+
+def _logo_url(path: Path) -> str:
+    from pcareport.write.branding import read_logo
+
+    return data_url(*read_logo(path))
 
 
 def data_url(content: bytes, media_type: str) -> str:

@@ -8,6 +8,7 @@ import contextlib
 import datetime
 import io
 import logging
+import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -112,8 +113,8 @@ def _failures_raised() -> Iterator[None]:
     class Listener(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
             message = record.getMessage()
-            if record.levelno >= logging.ERROR or message.startswith("Font-face"):
-                failures.append(message)
+            if message.startswith(("Failed to", "Font-face")):
+                failures.append(re.sub(r"base64,\S+", "…", message))
 
     logger, listener = logging.getLogger("weasyprint"), Listener(logging.WARNING)
     logger.addHandler(listener)
