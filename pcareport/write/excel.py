@@ -1,0 +1,193 @@
+"""Excel: a sheet of contents, then every table in full, then each row's scores.
+
+A table's sheet holds only its header and rows, so that it sorts, filters and loads as data.
+Its caption and notes are on the sheet of contents.
+"""
+
+import datetime
+import io
+import math
+import re
+import tempfile
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import IO, Any, BinaryIO
+
+import pandas as pd
+import xlsxwriter
+
+from pcareport.compose.document import Document, Table
+from pcareport.errors import PcaReportError
+from pcareport.text import Number, Text, say
+from pcareport.write.excel_cells import (
+    LINE,
+    NARROWEST,
+    alignment,
+    column_width,
+    fit_row,
+    largest,
+    pattern,
+)
+from pcareport.write.excel_rows import Rows, as_matrix, splice, spooled
+from pcareport.write.grid import lines_of, tint, writable
+from pcareport.write.scores import index_name, row_labels
+
+_MOST_COLUMNS = 16_384
+_LONGEST_SHEET_NAME = 22  # of Excel's 31, which leaves room for a number
+_PROSE_WIDTH = 130  # in digits
+_CONTENTS_WIDTHS = (42, 70, 80)
+_MEASURED = 5_000  # cells that decide a table's widths
+_PAPER = {"letter": 1, "a4": 9}
+
+
+def write_xlsx(document: Document, score_blocks: Iterable[pd.DataFrame], stream: BinaryIO) -> None:
+    with tempfile.TemporaryFile() as spool:
+        scores = spooled(score_blocks, spool)
+        buffer = io.BytesIO()
+        writer = _Writer(document, buffer, spool)
+        for table in document.tables:
+            writer.table(table)
+        for part, rows in enumerate(scores, 1):
+            writer.scores(rows, part)
+        writer.book.close()
+        splice(buffer, writer.streamed, stream)
+
+
+class _Writer:
+    """Text goes through write_string alone, which never makes it a formula, number or link."""
+
+    def __init__(self, document: Document, buffer: BinaryIO, spool: IO[bytes]) -> None:
+        self.spool = spool
+        self.streamed: dict[int, Rows] = {}
+        self.document, self.voice, self.accent = document, document.voice, document.palette.accent
+        font = "Yu Gothic" if self.voice.language == "ja" else "Calibri"
+        defaults = {"font_name": font, "font_size": 11, "valign": "top"}
+        self.book = xlsxwriter.Workbook(
+            buffer, {"in_memory": True, "default_format_properties": defaults}
+        )
+        self.book.set_properties(
+            {
+                "title": self.inline(document.title),
+                "author": writable(document.options.author or ""),
+                "created": datetime.datetime.combine(document.date, datetime.time()),
+            }
+        )
+        self.format = cache(lambda **properties: self.book.add_format(properties))
+        self.contents = self.sheet(self.voice.lines(say("section.contents"))[0])
+        self.contents.hide_gridlines(2)
+        for at, width in enumerate(_CONTENTS_WIDTHS):
+            self.contents.set_column(at, at, width)
+        title = self.format(bold=True, font_size=16, font_color=self.accent)
+        self.contents.write_string(0, 0, self.inline(document.title), title)
+        self.contents.set_row(0, 28)
+        byline = "  ·  ".join(map(self.inline, document.byline))
+        self.contents.write_string(1, 0, byline, self.format(font_color="#5c5c5c"))
+
+    def sheet(self, name: str, columns: int = 1) -> Any:
+        if columns > _MOST_COLUMNS:
+            raise PcaReportError(
+                f"A table has {columns:,} columns, and Excel allows {_MOST_COLUMNS:,}. "
+                "Keep fewer components with --k, or write .csv and .json files."
+            )
+        sheet = self.book.add_worksheet(name)
+        sheet.set_paper(_PAPER[self.document.options.paper])
+        sheet.set_landscape()
+        sheet.set_footer("&L&A&R&P / &N")
+        if columns <= 20:
+            sheet.fit_to_pages(1, 0)
+        return sheet
+
+    def inline(self, text: Text) -> str:
+        return writable(self.voice.inline(text))
+
+    def words(self, text: Text | Sequence[Text]) -> str:
+        return "\n".join(lines_of(self.voice, text))
+
+    def name(self, caption: Text, fallback: str) -> str:
+        """Every Japanese caption is short enough for a tab; most English ones are not."""
+        name = self.voice.lines(caption)[0]
+        if len(name) > _LONGEST_SHEET_NAME:
+            name = fallback.replace("_", " ").capitalize()[:_LONGEST_SHEET_NAME]
+        return re.sub(r"[\[\]:*?/\\']", " ", name)
+
+    def list_in_contents(self, sheet: Any, caption: Text, note: Sequence[Text] = ()) -> None:
+        row, ruled = sheet.index + 2, {"top": 1, "top_color": "#d4d4d4", "text_wrap": True}
+        link = self.format(font_color=self.accent, underline=1, **ruled)
+        self.contents.write_url(row, 0, f"internal:'{sheet.name}'!A1", link, sheet.name)
+        self.contents.write_string(row, 1, self.words(caption), self.format(**ruled))
+        quiet = self.format(font_color="#5c5c5c", **ruled)
+        self.contents.write_string(row, 2, self.words(note), quiet)
+        fit_row(self.contents, row, ["", self.words(caption), self.words(note)], _CONTENTS_WIDTHS)
+
+    def header(self, sheet: Any, titles: Sequence[str], numeric: Sequence[bool]) -> None:
+        for at, title in enumerate(titles):
+            look = self.format(
+                bold=True,
+                bottom=2,
+                bottom_color=self.accent,
+                text_wrap=True,
+                valign="bottom",
+                **alignment(numeric, at),
+            )
+            sheet.write_string(0, at, title, look)
+        sheet.set_row(0, LINE * max(title.count("\n") + 1 for title in titles) + 3)
+        sheet.freeze_panes(1, 1)
+        sheet.repeat_rows(0)
+        sheet.repeat_columns(0)
+
+    def table(self, table: Table) -> None:
+        caption = table.caption or say("term.measures")
+        name = self.name(caption, table.name)
+        if table.caption:
+            name = f"{self.document.numbers[table.name].values['number']} {name}"
+            caption = self.document.caption(table)
+        numeric = [table.is_numeric(at) for at in range(len(table.header or table.rows[0]))]
+        sheet = self.sheet(name, len(numeric))
+        self.list_in_contents(sheet, caption, table.note)
+        titles = [self.words(title) for title in table.header]
+        if titles:
+            self.header(sheet, titles, numeric)
+        measured = table.rows[: max(1, _MEASURED // len(numeric))]
+        widths = [max(NARROWEST, share * _PROSE_WIDTH) for share in table.widths] or [
+            column_width([*titles[at : at + 1], *map(self.voice.inline, sample)])
+            for at, sample in enumerate(zip(*measured, strict=True))
+        ]
+        for at, width in enumerate(widths):
+            sheet.set_column(at, at, width)
+        if matrix := as_matrix(table, self.inline):
+            frame, sample = matrix
+            self.stream(sheet, spooled([frame], self.spool)[0], [sample] * frame.shape[1])
+            return
+        for number, row in enumerate(table.rows):
+            fill = {"bg_color": f"#{tint(self.accent)}"} if number < table.marked else {}
+            line, texts = number + bool(titles), [""] * len(row)
+            for at, cell in enumerate(row):
+                if not isinstance(cell, Number):
+                    texts[at] = self.words(cell) if table.widths else self.inline(cell)
+                    look = self.format(text_wrap=True, **alignment(numeric, at), **fill)
+                    sheet.write_string(line, at, texts[at], look)
+                elif math.isfinite(cell.value):
+                    look = self.format(num_format=pattern(cell), bold=cell.strong, **fill)
+                    sheet.write_number(line, at, cell.value, look)
+            fit_row(sheet, line, texts, widths)
+
+    def scores(self, rows: Rows, part: int) -> None:
+        caption, block = say("caption.row_scores"), rows.first
+        name = self.name(caption, "scores") + f" ({part})" * (part > 1)
+        sheet = self.sheet(name, block.shape[1] + 1)
+        self.list_in_contents(sheet, caption)
+        label = index_name(block)
+        titles = [self.words(say("term.row") if label == "row" else label), *block.columns]
+        self.header(sheet, titles, [False, *[True] * block.shape[1]])
+        sheet.set_column(0, 0, column_width([titles[0], *map(str, row_labels(block))]))
+        samples = [largest(block[title], rows.count) for title in block.columns]
+        for at, sample in enumerate(samples, 1):
+            sheet.set_column(at, at, column_width([titles[at], f"−0{self.words(sample)}"]))
+        self.stream(sheet, rows, samples)
+
+    def stream(self, sheet: Any, rows: Rows, samples: Sequence[Number]) -> None:
+        """Leave the rows to `splice`, each column to be shown like its sample."""
+        sheet.write_blank(rows.count, 0, None, self.format(align="left"))
+        for at, sample in enumerate(samples, 1):
+            sheet.write_blank(rows.count, at, None, self.format(num_format=pattern(sample)))
+        self.streamed[sheet.index] = rows
