@@ -13,7 +13,7 @@ from pcareport.analysis.result import Analysis
 from pcareport.analysis.run import run
 from pcareport.analysis.store import load
 from pcareport.errors import PcaReportError, listed
-from pcareport.options import BRANDING, LOOK, Options
+from pcareport.options import BRANDING, LOOK, Options, path
 from pcareport.read.table import input_paths, open_table
 from pcareport.write.files import all_or_nothing, refuse_overwriting
 from pcareport.write.outputs import Material, check_formats, write_outputs
@@ -39,7 +39,7 @@ def report(
     chosen = Options().updated(options)
     if isinstance(data, Analysis):
         data = _restyled(data, chosen, [name for name in options if options[name] is not None])
-    return produce(data, [Path(path).expanduser() for path in (*first, *more)], chosen)[0]
+    return produce(data, [path(name) for name in (*first, *more)], chosen)[0]
 
 
 def produce(
@@ -58,7 +58,10 @@ def produce(
 
 def check_outputs(outputs: list[Path], inputs: list[Path], options: Options) -> None:
     check_formats(outputs)
-    refuse_overwriting(outputs, [*inputs, options.labels, options.baseline])
+    refuse_overwriting(
+        outputs, [*inputs, options.labels, options.baseline, options.css, options.logo]
+    )
+    refuse_overwriting(outputs, options.templates.glob("*") if options.templates else ())
 
 
 def _default_output(inputs: list[Path]) -> Path:

@@ -200,10 +200,10 @@ class Voice:
 
     def lines(self, text: Text | Sequence[Text]) -> list[str]:
         """One line a language, but only one where they are the same."""
-        return list(dict.fromkeys(translator(text) for translator in self.translators))
+        first, *rest = dict.fromkeys(translator(text) for translator in self.translators)
+        if isinstance(text, Component):  # its number need not be said twice
+            rest = [line.removeprefix(text.code).strip() for line in rest]
+        return [first, *filter(None, rest)]
 
     def inline(self, text: Text | Sequence[Text]) -> str:
-        lines = self.lines(text)
-        if isinstance(text, Component):
-            lines[1:] = [line.removeprefix(text.code).strip() for line in lines[1:]]
-        return " / ".join(filter(None, lines))
+        return " / ".join(self.lines(text))

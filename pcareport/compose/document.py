@@ -125,5 +125,9 @@ class Document:
         return Voice.of(self.options.lang, self.labels, self.numbers)
 
     @property
+    def byline_text(self) -> str:
+        return "  ·  ".join(map(self.voice.inline, self.byline))
+
+    @property
     def palette(self) -> Palette:
         return Palette.of(self.options.accent, monochrome=self.options.style == "paper")

@@ -6,7 +6,7 @@ from pcareport.compose.document import Section, Table
 from pcareport.compose.view import View
 from pcareport.text import Name, Number, Text, say
 
-_MOST_CORRELATED = 1_000
+_MOST_CORRELATED = 500
 
 
 def section(view: View) -> Section:

@@ -28,5 +28,12 @@ class Palette:
         return cls(accent, "#b8480a", "#2166ac", "#c4500f", groups)
 
     @property
+    def tint(self) -> str:
+        """The accent, pale enough to stand behind text."""
+        return (
+            "#" + bytes(round(232 + 0.09 * part) for part in bytes.fromhex(self.accent[1:])).hex()
+        )
+
+    @property
     def is_monochrome(self) -> bool:
         return self.positive == self.negative

@@ -5,16 +5,18 @@ Its caption and notes are on the sheet of contents.
 """
 
 import datetime
-import io
 import math
 import re
+import shutil
 import tempfile
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import IO, Any, BinaryIO
+from pathlib import Path
+from typing import Any, BinaryIO
 
 import pandas as pd
 import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
 
 from pcareport.compose.document import Document, Table
 from pcareport.errors import PcaReportError
@@ -28,11 +30,12 @@ from pcareport.write.excel_cells import (
     largest,
     pattern,
 )
-from pcareport.write.excel_rows import Rows, as_matrix, splice, spooled
-from pcareport.write.grid import lines_of, tint, writable
+from pcareport.write.grid import lines_of, writable
 from pcareport.write.scores import index_name, row_labels
 
+MOST_ROWS = 1_048_575  # a sheet, below its header
 _MOST_COLUMNS = 16_384
+_LARGEST_EXACT = 10**15  # Excel keeps 15 digits
 _LONGEST_SHEET_NAME = 22  # of Excel's 31, which leaves room for a number
 _PROSE_WIDTH = 130  # in digits
 _CONTENTS_WIDTHS = (42, 70, 80)
@@ -41,30 +44,42 @@ _PAPER = {"letter": 1, "a4": 9}
 
 
 def write_xlsx(document: Document, score_blocks: Iterable[pd.DataFrame], stream: BinaryIO) -> None:
-    with tempfile.TemporaryFile() as spool:
-        scores = spooled(score_blocks, spool)
-        buffer = io.BytesIO()
-        writer = _Writer(document, buffer, spool)
-        for table in document.tables:
-            writer.table(table)
-        for part, rows in enumerate(scores, 1):
-            writer.scores(rows, part)
-        writer.book.close()
-        splice(buffer, writer.streamed, stream)
+    # Rows wait on disk, so that memory stays flat. A scratch folder clears them up after a fault.
+    with tempfile.TemporaryDirectory(prefix="pcareport-") as folder:
+        path = Path(folder, "book.xlsx")
+        try:
+            with xlsxwriter.Workbook(path, _settings(document, folder)) as book:
+                writer = _Writer(document, book)
+                for table in document.tables:
+                    writer.table(table)
+                writer.scores(score_blocks)
+        except FileCreateError as error:
+            raise error.args[0] from None  # the OSError that it wraps
+        with path.open("rb") as finished:
+            shutil.copyfileobj(finished, stream)
+
+
+def _settings(document: Document, folder: str) -> dict[str, Any]:
+    font = "Yu Gothic" if document.voice.language == "ja" else "Calibri"
+    return {
+        "constant_memory": True,
+        "tmpdir": folder,
+        "use_zip64": True,
+        "default_format_properties": {"font_name": font, "font_size": 11, "valign": "top"},
+    }
+
+
+def _inert(text: str) -> str:
+    """XlsxWriter takes text between <r> and </r> for ready-made XML; a space stops that."""
+    return f"{text} " if text.endswith("</r>") else text
 
 
 class _Writer:
     """Text goes through write_string alone, which never makes it a formula, number or link."""
 
-    def __init__(self, document: Document, buffer: BinaryIO, spool: IO[bytes]) -> None:
-        self.spool = spool
-        self.streamed: dict[int, Rows] = {}
+    def __init__(self, document: Document, book: Any) -> None:
+        self.book = book
         self.document, self.voice, self.accent = document, document.voice, document.palette.accent
-        font = "Yu Gothic" if self.voice.language == "ja" else "Calibri"
-        defaults = {"font_name": font, "font_size": 11, "valign": "top"}
-        self.book = xlsxwriter.Workbook(
-            buffer, {"in_memory": True, "default_format_properties": defaults}
-        )
         self.book.set_properties(
             {
                 "title": self.inline(document.title),
@@ -80,7 +95,7 @@ class _Writer:
         title = self.format(bold=True, font_size=16, font_color=self.accent)
         self.contents.write_string(0, 0, self.inline(document.title), title)
         self.contents.set_row(0, 28)
-        byline = "  ·  ".join(map(self.inline, document.byline))
+        byline = self.inline(document.byline_text)
         self.contents.write_string(1, 0, byline, self.format(font_color="#5c5c5c"))
 
     def sheet(self, name: str, columns: int = 1) -> Any:
@@ -98,10 +113,10 @@ class _Writer:
         return sheet
 
     def inline(self, text: Text) -> str:
-        return writable(self.voice.inline(text))
+        return _inert(writable(self.voice.inline(text)))
 
     def words(self, text: Text | Sequence[Text]) -> str:
-        return "\n".join(lines_of(self.voice, text))
+        return _inert("\n".join(lines_of(self.voice, text)))
 
     def name(self, caption: Text, fallback: str) -> str:
         """Every Japanese caption is short enough for a tab; most English ones are not."""
@@ -154,12 +169,8 @@ class _Writer:
         ]
         for at, width in enumerate(widths):
             sheet.set_column(at, at, width)
-        if matrix := as_matrix(table, self.inline):
-            frame, sample = matrix
-            self.stream(sheet, spooled([frame], self.spool)[0], [sample] * frame.shape[1])
-            return
         for number, row in enumerate(table.rows):
-            fill = {"bg_color": f"#{tint(self.accent)}"} if number < table.marked else {}
+            fill = {"bg_color": self.document.palette.tint} if number < table.marked else {}
             line, texts = number + bool(titles), [""] * len(row)
             for at, cell in enumerate(row):
                 if not isinstance(cell, Number):
@@ -171,23 +182,35 @@ class _Writer:
                     sheet.write_number(line, at, cell.value, look)
             fit_row(sheet, line, texts, widths)
 
-    def scores(self, rows: Rows, part: int) -> None:
-        caption, block = say("caption.row_scores"), rows.first
+    def scores(self, blocks: Iterable[pd.DataFrame]) -> None:
+        parts, line = 0, MOST_ROWS
+        for block in blocks:
+            for label, values in zip(row_labels(block), block.to_numpy().tolist(), strict=True):
+                if line == MOST_ROWS:
+                    parts, line = parts + 1, 0
+                    sheet, looks = self.score_sheet(block, parts)
+                line += 1
+                if isinstance(label, int) and abs(label) < _LARGEST_EXACT:
+                    sheet.write_number(line, 0, label, looks[0])
+                else:
+                    sheet.write_string(line, 0, _inert(writable(str(label))), looks[0])
+                for at, value in enumerate(values, 1):
+                    if math.isfinite(value):
+                        sheet.write_number(line, at, value, looks[at])
+
+    def score_sheet(self, block: pd.DataFrame, part: int) -> tuple[Any, list[Any]]:
+        """A sheet with its header, and the format of each column."""
+        caption = say("caption.row_scores")
         name = self.name(caption, "scores") + f" ({part})" * (part > 1)
         sheet = self.sheet(name, block.shape[1] + 1)
         self.list_in_contents(sheet, caption)
         label = index_name(block)
         titles = [self.words(say("term.row") if label == "row" else label), *block.columns]
         self.header(sheet, titles, [False, *[True] * block.shape[1]])
-        sheet.set_column(0, 0, column_width([titles[0], *map(str, row_labels(block))]))
-        samples = [largest(block[title], rows.count) for title in block.columns]
-        for at, sample in enumerate(samples, 1):
-            sheet.set_column(at, at, column_width([titles[at], f"−0{self.words(sample)}"]))
-        self.stream(sheet, rows, samples)
-
-    def stream(self, sheet: Any, rows: Rows, samples: Sequence[Number]) -> None:
-        """Leave the rows to `splice`, each column to be shown like its sample."""
-        sheet.write_blank(rows.count, 0, None, self.format(align="left"))
-        for at, sample in enumerate(samples, 1):
-            sheet.write_blank(rows.count, at, None, self.format(num_format=pattern(sample)))
-        self.streamed[sheet.index] = rows
+        sheet.set_column(0, 0, column_width([titles[0], *map(str, row_labels(block.head(200)))]))
+        looks = [self.format(align="left")]
+        for at, title in enumerate(block.columns, 1):
+            sample = largest(block[title])
+            sheet.set_column(at, at, column_width([title, f"−0{self.words(sample)}"]))
+            looks.append(self.format(num_format=pattern(sample)))
+        return sheet, looks

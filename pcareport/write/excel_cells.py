@@ -15,11 +15,11 @@ NARROWEST, _WIDEST = 10, 50  # digits
 LINE, _TALLEST = 18, 409  # points
 
 
-def largest(column: pd.Series, count: int) -> Number:
+def largest(column: pd.Series) -> Number:
     """The largest value in a column of scores, in a style that suits the whole column."""
     values = np.nan_to_num(column.to_numpy(float), posinf=0, neginf=0)
     if str(column.name).startswith("contribution"):
-        return Number(1, "pct4" if count > 1000 else "pct2")
+        return Number(1, "pct4" if len(column) > 1000 else "pct2")
     size = float(np.abs(values).max())
     is_usual = 0.1 <= size < 1000 or str(column.name).startswith("cos2")
     return Number(size, "f3" if is_usual else common_style(values))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pcareport.compose.document import Table
 from pcareport.fonts import text_width
-from pcareport.text import Component, Number, Text, Voice, shortened
+from pcareport.text import Number, Text, Voice, shortened
 
 PADDING = 4.0  # points, on each side of a cell
 _LONGEST_NAME = 120
@@ -50,15 +50,7 @@ def spelt_out(found: re.Match[str]) -> str:
 
 
 def lines_of(voice: Voice, text: Text | Sequence[Text]) -> list[str]:
-    first, *rest = voice.lines(text)
-    if isinstance(text, Component):
-        rest = [line.removeprefix(text.code).strip() for line in rest]
-    return [writable(line) for line in (first, *filter(None, rest))]
-
-
-def tint(accent: str) -> str:
-    """A pale shade, as six hex digits."""
-    return "".join(f"{round(232 + 0.09 * part):02X}" for part in bytes.fromhex(accent[1:]))
+    return [writable(line) for line in voice.lines(text)]
 
 
 def lay_out(table: Table, voice: Voice, room: float, size: float) -> Grid:

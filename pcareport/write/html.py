@@ -17,7 +17,7 @@ from pcareport.compose.document import Document, Figure, Table
 from pcareport.errors import PcaReportError
 from pcareport.options import Options
 from pcareport.read.delimited import read_text
-from pcareport.text import Component, Number, Text, display_width, format_number, say, shortened
+from pcareport.text import Number, Text, display_width, format_number, say, shortened
 from pcareport.version import __version__
 
 _LONGEST_NAME = 160
@@ -48,10 +48,7 @@ def render(document: Document, picture: Callable[[Figure], Markup], head: str = 
 
     def split(text: Text | Sequence[Text]) -> tuple[str, str]:
         first, *rest = voice.lines(text)
-        second = "".join(rest)
-        return first, second.removeprefix(text.code).strip() if isinstance(
-            text, Component
-        ) else second
+        return first, "".join(rest)
 
     page = fill_template(
         options,
@@ -77,8 +74,7 @@ def _unbroken(text: str) -> Markup:
 
 
 def style_sheet(document: Document, *more: str) -> str:
-    accent = document.palette.accent
-    tint = "#" + "".join(f"{round(232 + 0.09 * part):02x}" for part in bytes.fromhex(accent[1:]))
+    accent, tint = document.palette.accent, document.palette.tint
     sheets = [
         fill_template(document.options, name, family=fonts.FAMILY, accent=accent, tint=tint)
         for name in ("report.css", *more)

@@ -11,7 +11,7 @@ from docx.shared import Pt
 from pcareport.compose.document import Block, Bullets, Document, Figure, Heading, Paragraph, Table
 from pcareport.figures.style import FULL_WIDTH
 from pcareport.text import Text, say
-from pcareport.write.grid import Cell, lay_out, lines_of, tint, writable
+from pcareport.write.grid import Cell, lay_out, lines_of, writable
 from pcareport.write.pictures import as_png
 from pcareport.write.word_file import add_field, add_paragraph, add_picture, new_file, save
 from pcareport.write.word_styles import TABLE_SIZE, rule, shade, xml
@@ -51,8 +51,7 @@ class _Writer:
         titles = lines_of(self.voice, document.title)
         for line, style in zip(titles, ("Title", "Subtitle"), strict=False):
             add_paragraph(self.word, style, line)
-        byline = "  ·  ".join(map(self.voice.inline, document.byline))
-        add_paragraph(self.word, "Byline", writable(byline))
+        add_paragraph(self.word, "Byline", writable(document.byline_text))
         if document.summary:
             self.key_figures()
             self.blocks(document.summary)
@@ -138,7 +137,7 @@ class _Writer:
         table.style = "Journal Table"
         table._tbl.tblPr[-1:] = xml(f'<w:tblLook w:val="{"0620" if grid.header else "0600"}"/>')
         is_short, last = grid.is_short(), len(grid.rows) - 1
-        marked = shade(tint(self.document.palette.accent))
+        marked = shade(self.document.palette.tint[1:])
         for at, cells in enumerate([grid.header, *grid.rows], -1):
             if not cells:
                 continue

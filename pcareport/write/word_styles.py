@@ -7,7 +7,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from pcareport.compose.document import Document
-from pcareport.write.grid import PADDING, tint
+from pcareport.write.grid import PADDING
 
 TABLE_SIZE = 8.0
 _INK, _QUIET = "222222", "5C5C5C"
@@ -120,7 +120,7 @@ def _paragraph_styles(document: Document) -> dict[str, _Style]:
         "heading 2": _Style(
             10, 1.4, 10, 2, bold=True, early=_KEEP, late='<w:outlineLvl w:val="1"/>'
         ),
-        "Verdict": box(accent, tint(document.palette.accent)),
+        "Verdict": box(accent, document.palette.tint[1:]),
         "Alert": box("B8480A", "FCF1EA", bold=True),
         "Note": box("999999", "F5F5F5"),
         "List Bullet": _Style(9, 1.5, 0, 3, early=_WHOLE + numbered(1)),
