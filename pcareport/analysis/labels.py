@@ -11,7 +11,7 @@ from typing import Any
 from pcareport.analysis.parts import Labels
 from pcareport.errors import PcaReportError
 from pcareport.read.delimited import read_text
-from pcareport.read.grid import cell_text
+from pcareport.read.grid import cell_text, cell_texts
 
 LANGUAGES = ("ja", "en")
 _SECTIONS = ("variables", "groups", "components", "rows")
@@ -47,18 +47,36 @@ def _from_file(path: Path) -> Any:
             return json.loads(text)
     except ValueError as error:
         raise PcaReportError(f"Cannot read the labels in {path}: {error}.") from None
-    first = text.strip().partition("\n")[0]
-    lines = csv.reader(
-        io.StringIO(text), delimiter=max(",;\t", key=first.count), skipinitialspace=True
-    )
-    header, *rows = [row for row in lines if any(map(str.strip, row))] or [[]]
-    names = [cell.strip().lower() for cell in header]
+    for separator in ",;\t|":
+        rows = [cell_texts(row) for row in _split(text, separator, path)]
+        for line, row in enumerate(rows):
+            if len(row) > 1 and {cell.lower() for cell in row} & set(LANGUAGES):
+                return _from_rows(rows, line, path)
+    raise PcaReportError(f"{path} has no column headed ja or en. {_FORM}")
+
+
+def _split(text: str, separator: str, path: Path) -> list[list[str]]:
+    try:
+        return list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True))
+    except csv.Error as error:
+        raise PcaReportError(f"Cannot read the labels in {path}: {error}.") from None
+
+
+def _from_rows(rows: list[list[str]], header: int, path: Path) -> dict[str, dict[str, str]]:
+    names = [cell.lower() for cell in rows[header]]
     languages = {at: name for at, name in enumerate(names) if name in LANGUAGES}
-    key = next((at for at, name in enumerate(names) if at not in languages), None)
-    if not languages or key is None:
-        raise PcaReportError(f"{path} has no column headed ja or en. {_FORM}")
-    return {
-        row[key]: {language: row[at] for at, language in languages.items() if at < len(row)}
-        for row in rows
-        if key < len(row)
-    }
+    others = [at for at in range(len(names)) if at not in languages]
+    if not others:
+        raise PcaReportError(f"{path} has no column of names. {_FORM}")
+    key = min(others, key=lambda at: (names[at] != "name", not names[at]))
+    entries = {}
+    for line, row in enumerate(rows[header + 1 :], header + 2):
+        if any(row[len(names) :]) and row[key]:
+            raise PcaReportError(
+                f"Line {line} of {path} has more cells than the header. "
+                "Put quotes around a name that holds a comma."
+            )
+        texts = {language: row[at] for at, language in languages.items() if at < len(row)}
+        if key < len(row) and row[key].strip(":-") and any(texts.values()):
+            entries[row[key]] = texts
+    return entries

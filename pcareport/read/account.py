@@ -101,7 +101,8 @@ def check_size(reading: Reading) -> None:
         )
     if rows < FEWEST_ROWS:
         raise PcaReportError(
-            f"{name} has only {rows} data row{'s' * (rows != 1)}; at least {FEWEST_ROWS} are needed."
+            f"{name} has only {rows} data row{'s' * (rows != 1)}; "
+            f"at least {FEWEST_ROWS} are needed."
         )
     if len(variables) < 2:
         others = (f"{c.name} ({c.role})" for c in reading.columns if c.role != "variable")

@@ -1,16 +1,16 @@
 """Interpret one block of raw cells as numbers and text."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pcareport.options import Options
-from pcareport.read.grid import cell_text
-from pcareport.read.numbers import decimal_votes, is_marker, parse, winner
+from pcareport.read.grid import cell_texts
+from pcareport.read.numbers import is_marker, parse, parse_either, parse_many
 
 _PLAINLY_TEXT = 200  # this many different cells without a number make a block's column text
 
@@ -22,17 +22,21 @@ class Words:
     codes: NDArray[np.intp]
     texts: NDArray[np.object_]
     stray: NDArray[np.bool_]  # per distinct cell: neither a number nor a missing-value marker
-    forms: list[tuple[str, ...]]  # per distinct cell: conversions made, and "=unit"
+    kinds: NDArray[np.intp]  # per distinct cell: its place in `forms`
+    forms: list[tuple[str, ...]]  # conversions made, and "=unit"
+    votes: Counter[str] = field(default_factory=Counter)  # for each decimal mark
 
     def rows(self, chosen: NDArray[np.bool_]) -> "Words":
-        return Words(self.codes[chosen], self.texts, self.stray, self.forms)
+        return replace(self, codes=self.codes[chosen])
 
     def counts(self) -> NDArray[np.intp]:
         return np.bincount(self.codes, minlength=len(self.texts))
 
     def form_counts(self) -> Counter[str]:
         seen: Counter[str] = Counter()
-        for forms, count in zip(self.forms, self.counts().tolist(), strict=False):
+        for forms, count in zip(
+            self.forms, np.bincount(self.kinds[self.codes]).tolist(), strict=False
+        ):
             for form in forms if count else ():
                 seen[form] += count
         return seen
@@ -62,21 +66,27 @@ class Cells:
 PART_BITS = 40
 
 
-def read_cells(block: pd.DataFrame, first_row: int, decimal: str, options: Options) -> Cells:
-    """`first_row` is what must be added to a line number to give its row number."""
-    plain = np.array([dtype.kind in "fiu" for dtype in block.dtypes])
+def read_cells(
+    block: pd.DataFrame, first_row: int, decimal: str, marks: Mapping[int, str], na: tuple[str, ...]
+) -> Cells:
+    """`first_row` is what must be added to a line number to give its row number.
+
+    `marks` holds the decimal marks of columns that do not keep to `decimal`.
+    """
+    plain = np.array([dtype.kind in "fiu" for dtype in block.dtypes.tolist()])
     if plain.all():
         numbers = block.to_numpy(float, na_value=np.nan)
     else:
         numbers = np.empty(block.shape, order="F")
         numbers[:, plain] = block.iloc[:, plain].to_numpy(float, na_value=np.nan)
-    plain &= ~np.isinf(numbers, where=plain, out=np.zeros(block.shape, bool, "F")).any(axis=0)
+    plain &= ~np.isinf(numbers).any(axis=0)
     words = {}
-    if not plain.all() or options.na:
+    if not plain.all() or na:
         numbers = np.require(numbers, requirements="WO")
     for column in np.flatnonzero(~plain).tolist():
-        numbers[:, column], words[column] = _read_column(block.iloc[:, column], decimal, options)
-    for marker in options.na:
+        own = marks.get(column, decimal)
+        numbers[:, column], words[column] = _read_column(block.iloc[:, column], own, na)
+    for marker in na:
         if number := parse(marker, decimal):
             numbers[numbers == number.value] = np.nan
     lines = block.index.to_numpy(np.int64)
@@ -84,26 +94,25 @@ def read_cells(block: pd.DataFrame, first_row: int, decimal: str, options: Optio
 
 
 def _read_column(
-    column: pd.Series, decimal: str = ".", options: Options | None = None
+    column: pd.Series, marks: str = ".", na: tuple[str, ...] = ()
 ) -> tuple[NDArray[np.float64], Words]:
-    options = options or Options()
     try:
         codes, distinct = pd.factorize(column, use_na_sentinel=False)
     except TypeError:  # cells that hold lists
         codes, distinct = pd.factorize(column.map(str))
-    cells = distinct.tolist()
-    texts = [cell_text(cell) for cell in cells]
-    typed = (text for text, cell in zip(texts, cells, strict=True) if isinstance(cell, str))
-    values = np.full(len(texts), np.nan)
-    stray = np.array([bool(text) for text in texts], bool)
-    forms: list[tuple[str, ...]] = []
-    if len(texts) <= _PLAINLY_TEXT or any(
-        parse(text) or parse(text, ",") for text in texts[:: len(texts) // _PLAINLY_TEXT]
-    ):
-        decimal = options.decimal or winner(decimal_votes(typed), decimal)
-        for at, (text, cell) in enumerate(zip(texts, cells, strict=True)):
-            number = parse(text, decimal if isinstance(cell, str) else ".")
-            stray[at] = not (number or text in options.na or is_marker(text))
-            values[at] = number.value if number else np.nan
-            forms.append((*number.forms, f"={number.unit}") if number else ())
-    return values[codes], Words(codes, np.array(texts, object), stray, forms)
+    cells = distinct.to_numpy(object).tolist()
+    texts = np.array(cell_texts(cells), object)
+    sample = texts[:: max(1, len(texts) // _PLAINLY_TEXT)]
+    if not len(texts) or (len(texts) > _PLAINLY_TEXT and not any(map(parse_either, sample))):
+        words = Words(codes, texts, texts != "", np.zeros(len(texts), np.intp), [()])
+        return np.full(len(codes), np.nan), words
+
+    # A cell that is a number already has no decimal mark to be mistaken.
+    native = np.array([not isinstance(cell, str) for cell in cells])
+    typed = np.where(native, "0", texts).tolist()
+    values, kinds, examples, votes = parse_many(typed, np.bincount(codes), marks)
+    values[native] = [number.value if (number := parse(text)) else np.nan for text in texts[native]]
+    stray = np.isnan(values)
+    stray[stray] = [not (text in na or is_marker(text)) for text in texts[stray]]
+    forms = [(*number.forms, f"={number.unit}") if number else () for number in examples]
+    return values[codes], Words(codes, texts, stray, kinds, forms, votes)

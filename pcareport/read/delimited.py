@@ -4,9 +4,9 @@ import codecs
 import csv
 import gzip
 import io
+import math
 import re
 import zlib
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -27,6 +27,7 @@ from pcareport.read.grid import (
     Shape,
     block_rows,
     cell_text,
+    cell_texts,
     head_rows,
     too_long,
     too_wide,
@@ -37,6 +38,9 @@ ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp932", "euc_jp", "cp1252"]
 SEPARATORS = "\t;|, "  # rarest in ordinary text first
 _SAMPLE_BYTES = 1 << 20
 _LONGEST_LINE = 1 << 22
+_TAIL_BYTES = 1 << 16
+_MARKUP = re.compile(r'\s*(\[\s*[\[{]|\{\s*"|<(!doctype|\?xml|html|table))', re.IGNORECASE)
+_JAPANESE = re.compile(r"(?<![A-Za-z])(?:[℃-鿿！-～￥]|[｡-ﾟ]{2})(?![A-Za-z])|[A-Z][一-鿿]\W")
 _COMMON_GAPS = ["", "NA", "NaN", "nan", "N/A", "#N/A", "NULL", "null", "-", "."]
 
 
@@ -44,14 +48,17 @@ def open_delimited(path: Path, name: str, options: Options) -> Grid:
     encoding = options.encoding or _detect_encoding(path, name)
     with _text(path, name, encoding) as stream:
         lines = _first_lines(stream, name)
+        _refuse_other_formats("".join(lines[:3]), name)
         separator = options.sep or _detect_separator(lines)
         records = _records(lines, separator)
         rows = list(islice(records, 12))
         rows += islice(records, head_rows(max(map(len, rows), default=1)) - 12)
-    _refuse_if_cut_short(path, name, encoding, separator, rows)
+    tail = _last_records(path, encoding, separator)
+    _refuse_if_cut_short(tail, name)
     origin = Origin(name, "text", encoding, separator)
-    head = [[cell_text(cell) for cell in row] for row in rows]
-    return Grid(origin, head, partial(_blocks, path, origin, options.progress))
+    widest = max(map(len, rows + tail), default=0)
+    blocks = partial(_blocks, path, origin, widest, options.progress)
+    return Grid(origin, list(map(cell_texts, rows)), blocks)
 
 
 def read_text(path: Path) -> str:
@@ -104,13 +111,35 @@ def _detect_encoding(path: Path, name: str) -> str:
         sample = stream.read(_SAMPLE_BYTES)
     if len(sample) == _SAMPLE_BYTES:  # do not end inside a character
         sample = sample.rpartition(b"\n")[0] or sample
-    match = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS).best()
+    # No threshold of "mess": by the standards of prose, △12 and ¥1,200 are a mess.
+    matches = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS, threshold=math.inf)
+    match = min(matches, key=_doubt, default=None)
     if match is None:
-        raise PcaReportError(
-            f"{name} is a binary file, or text in an unusual encoding. "
-            "Save the table as CSV or .xlsx, or name the encoding with --encoding."
-        )
+        raise _not_text(name)
     return codecs.lookup(match.encoding).name
+
+
+def _doubt(match: charset_normalizer.CharsetMatch) -> int:
+    """Of the encodings that can decode a sample, the one least likely to by chance is taken."""
+    if match.encoding in ("cp932", "euc_jp"):  # these read Région as R馮ion, and °C as ｰC
+        return 2 if _JAPANESE.search(str(match)) else 4
+    if match.encoding == "utf_16_le":
+        return 0 if b"\0" in match.raw[:200] else 5
+    return 3 if match.encoding == "cp1252" else 1
+
+
+def _not_text(name: str) -> PcaReportError:
+    return PcaReportError(
+        f"{name} is a binary file, or text in an unusual encoding. "
+        "Save the table as CSV or .xlsx, or name the encoding with --encoding."
+    )
+
+
+def _refuse_other_formats(start: str, name: str) -> None:
+    if "\0" in start:
+        raise _not_text(name)
+    if _MARKUP.match(start):
+        raise PcaReportError(f"{name} is JSON, HTML or XML. Save the table as CSV or .xlsx.")
 
 
 def _first_lines(stream: TextIO, name: str) -> list[str]:
@@ -130,7 +159,7 @@ def _first_lines(stream: TextIO, name: str) -> list[str]:
 
 def _records(lines: Any, separator: str) -> Iterator[list[str]]:
     if separator == " ":
-        lines = (line.strip().replace("\t", " ") for line in lines)
+        lines = (line.strip().replace("\t", " ").removeprefix("# ") for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
@@ -142,42 +171,49 @@ def _detect_separator(lines: list[str]) -> str:
     for separator in SEPARATORS:
         rows = [next(_records([line], separator)) for line in sample]
         if sum(len(row) > 1 for row in rows) > 0.4 * len(rows):
-            found[separator] = sum(bool(parse_either(cell)) for row in rows for cell in row[:40])
+            found[separator] = sum(bool(parse_either(cell)) for row in rows for cell in row[:20])
     best = max(found.values(), default=0)
     return next((separator for separator in found if found[separator] >= 0.4 * best), ",")
 
 
-def _refuse_if_cut_short(
-    path: Path, name: str, encoding: str, separator: str, rows: list[list[str]]
-) -> None:
-    """A file that stops in the middle of a row has lost an unknown number of rows."""
-    if _is_gzip(path) or len(rows) < 4:
-        return
+def _last_records(path: Path, encoding: str, separator: str) -> list[list[str]]:
+    """The last of these is empty if the file ends with a line break."""
+    if _is_gzip(path):
+        return []
     with path.open("rb") as stream:
-        stream.seek(max(0, path.stat().st_size // 2 * 2 - 2**16))
-        tail = stream.read().decode(encoding.replace("utf-16", "utf-16-le", 1)[:9], "ignore")
-    *earlier, last = (next(_records([line], separator)) for line in re.split("\r\n?|\n", tail)[-6:])
-    widths = Counter(map(len, earlier))
-    is_data = any(parse_either(cell) for cell in last)
-    if len(widths) == 1 and is_data and len(last) < min(widths) == len(rows[len(rows) // 2]):
+        stream.seek(max(0, path.stat().st_size - _TAIL_BYTES) // 4 * 4)  # at a whole UTF-16 unit
+        tail = stream.read().decode(encoding, "ignore")
+    return [next(_records([line], separator)) for line in re.split("\r\n?|\n", tail)[1:][-20:]]
+
+
+def _refuse_if_cut_short(tail: list[list[str]], name: str) -> None:
+    """A file that stops in the middle of a row has lost an unknown number of rows."""
+    widths = set(map(len, tail[-5:-1]))
+    if len(tail) < 4 or len(widths) > 1:
+        return
+    last, (width,) = tail[-1], widths
+    if len(last) < width and any(map(parse_either, last)):
         raise PcaReportError(
-            f"{name} looks truncated: its last line stops after {len(last)} of {min(widths)} "
+            f"{name} looks truncated: its last line stops after {len(last)} of {width} "
             "cells. Copy or export it again, or delete that line."
         )
 
 
-def _blocks(path: Path, origin: Origin, progress: bool, shape: Shape) -> Iterator[pd.DataFrame]:
+def _blocks(
+    path: Path, origin: Origin, widest: int, progress: bool, shape: Shape
+) -> Iterator[pd.DataFrame]:
+    columns = max(widest, shape.width) + 1  # with room for a long note, and one cell to spare
     separator = origin.separator or ","
     with _text(path, origin.name, origin.encoding or "utf-8", progress) as stream:
         for _ in islice(_records(stream, separator), shape.start):
             pass
         try:
             for block in pd.read_csv(
-                _Padded(stream, separator, shape.width),
+                _Padded(stream, separator, columns),
                 sep=r"\s+" if separator == " " else separator,
                 header=0,
                 index_col=False,
-                names=range(shape.width + _Padded.SPARE),
+                names=range(columns),
                 converters=dict.fromkeys(shape.text_columns, str),
                 decimal=shape.decimal,
                 na_values=_COMMON_GAPS,
@@ -202,11 +238,9 @@ def _blocks(path: Path, origin: Origin, progress: bool, shape: Shape) -> Iterato
 class _Padded(io.TextIOBase):
     """A stream led by a line with spare cells, so that pandas shows us any overlong row."""
 
-    SPARE = 1
-
     def __init__(self, stream: TextIO, separator: str, width: int) -> None:
         self.stream = stream
-        self.lead = separator.join("x" * (width + self.SPARE)) + "\n"
+        self.lead = separator.join(map(str, range(width))) + "\n"
 
     def read(self, size: int | None = -1) -> str:
         lead, self.lead = self.lead, ""
@@ -214,11 +248,11 @@ class _Padded(io.TextIOBase):
 
 
 def _without_spare_columns(block: pd.DataFrame, width: int, name: str) -> pd.DataFrame:
-    spare = block.pop(width).notna()
-    if spare.any():
-        for line, row in block[spare].iterrows():
-            if any(parse_either(cell_text(cell)) for cell in row):
-                raise _too_many_cells(name, line)
+    spare = block.iloc[:, width:].notna().any(axis=1)
+    block = block.iloc[:, :width]
+    for line, row in block[spare].iterrows() if spare.any() else ():
+        if any(parse_either(cell_text(cell)) for cell in row):
+            raise _too_many_cells(name, line)
     return block
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -39,7 +40,13 @@ def open_frame(frame: pd.DataFrame, origin: Origin) -> Grid:
         for name in first.columns
     ]
     head = [names, *([cell_text(cell) for cell in row] for row in first.to_numpy(object))]
-    return Grid(origin, head, partial(frame_blocks, frame, 0), named=True)
+    levels = first.shape[1] - frame.shape[1]
+    coded = frozenset(
+        column
+        for column, dtype in enumerate(first.dtypes)
+        if column < levels or (isinstance(dtype, pd.CategoricalDtype) and not dtype.ordered)
+    )
+    return Grid(origin, head, partial(frame_blocks, frame, 0), named=True, coded=coded)
 
 
 def _with_index(frame: pd.DataFrame) -> pd.DataFrame:
@@ -66,7 +73,7 @@ def in_blocks(frame: pd.DataFrame) -> Iterator[pd.DataFrame]:
 def open_parquet(path: Path, name: str) -> Grid:
     first = next(_parquet_batches(path, name), pd.DataFrame())
     grid = open_frame(first, Origin(name, "parquet"))
-    return Grid(grid.origin, grid.head, partial(_parquet_blocks, path, name), named=True)
+    return replace(grid, blocks=partial(_parquet_blocks, path, name))
 
 
 def _parquet_batches(path: Path, name: str) -> Iterator[pd.DataFrame]:

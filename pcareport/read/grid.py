@@ -15,9 +15,13 @@ from pcareport.errors import PcaReportError
 MAX_COLUMNS = 50_000
 MAX_CELL_LENGTH = 32_767
 HEAD_LINES = 400
-_BREAK = re.compile(r" *[\t-\r\x85\u2028\u2029]+ *")
+BLOCK_CELLS = 1_000_000
+FEWEST_BLOCK_ROWS = 2_000
+_BREAK = re.compile(r" *[\t-\r\xa0\x85\u2028\u2029]+ *")
 _BREAK_IN_JAPANESE = re.compile(r"(?<=[　-鿿（-ｚ])[\r\n]+(?=[　-鿿（-ｚ])")
-_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff\u200b\ud800-\udfff]")
+_INVISIBLE = re.compile(
+    r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff\u200b\u200e\u200f\ud800-\udfff]"
+)
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,7 @@ class Grid:
     # Data rows in blocks, with columns numbered from 0 and the line numbers as index.
     blocks: Callable[[Shape], Iterator[pd.DataFrame]]
     named: bool = False  # the first line is known to hold column names
+    coded: frozenset[int] = frozenset()  # columns known to hold categories or an index
 
     def __post_init__(self) -> None:
         width = max(map(len, self.head), default=0)
@@ -67,11 +72,20 @@ def too_long() -> PcaReportError:
 
 
 def block_rows(width: int) -> int:
-    return max(2_000, 1_000_000 // max(width, 1))
+    return max(FEWEST_BLOCK_ROWS, BLOCK_CELLS // max(width, 1))
 
 
 def head_rows(width: int) -> int:
     return min(HEAD_LINES, max(12, 20_000 // max(width, 1)))
+
+
+def cell_texts(cells: list[Any]) -> list[str]:
+    """The same as `cell_text` for each cell, but quick where all are ordinary strings."""
+    if set(map(type, cells)) == {str} and max(map(len, cells)) <= MAX_CELL_LENGTH:
+        joined = " ".join(cells)
+        if joined.isprintable() and (joined.isascii() or unicodedata.is_normalized("NFC", joined)):
+            return list(map(str.strip, cells))
+    return list(map(cell_text, cells))
 
 
 def cell_text(cell: Any) -> str:

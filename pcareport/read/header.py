@@ -9,6 +9,8 @@ from pcareport.read.numbers import UNIT, is_marker
 from pcareport.read.vocabulary import folded, is_code_like
 
 _UNIT_WORDS = re.compile(r"[(\[【].*[)\]】]|units?|単位|count|score|index|ratio")
+_SAVED_INDEX = re.compile(r"^(Unnamed: \d+(\.\d+)?|\.\.\.\d+)$")  # pandas' and readr's blanks
+_EACH = 0.9  # a line this varied names each column by itself
 
 
 @dataclass(frozen=True)
@@ -25,15 +27,21 @@ def name_columns(
     """`above` holds the candidate lines, of which the `worded` hold words, not numbers."""
     rows = {line: row + [""] * (width - len(row)) for line, row in above.items()}
     lines = _naming_lines(rows, worded, numeric)
-    complete = next((line for line in lines if _names_each(rows[line], numeric)), None)
+    if len(lines) == 1:
+        return _named([_SAVED_INDEX.sub("", cell) for cell in rows[lines[0]]], lines)
+    complete = next((line for line in lines if _variety(rows[line], numeric) >= _EACH), None)
     paths = [_path(column, rows, lines, complete) for column in range(width)]
 
     leaves = Counter(path[-1][1] for path in paths if path)
     used = [path if path and leaves[path[-1][1]] > 1 else path[-1:] for path in paths]
     names = [" ".join(dict.fromkeys(cell for _, cell in path)) for path in used]
+    return _named(names, sorted({line for path in used for line, _ in path}))
+
+
+def _named(names: list[str], lines: list[int]) -> Names:
     return Names(
         unique=_made_unique([name or f"X{column + 1}" for column, name in enumerate(names)]),
-        lines=tuple(sorted({line for path in used for line, _ in path})),
+        lines=tuple(lines),
         repeated=tuple(name for name, count in Counter(names).items() if name and count > 1),
         unnamed=frozenset(column for column, name in enumerate(names) if not name),
     )
@@ -43,33 +51,37 @@ def _share(row: list[str], columns: list[int], test: Callable[[str], object]) ->
     return sum(bool(row[column] and test(row[column])) for column in columns) / len(columns)
 
 
-def _names_each(row: list[str], numeric: list[int]) -> bool:
-    distinct = {row[column] for column in numeric} - {""}
-    return len(distinct) >= 0.9 * len(numeric)
+def _variety(row: list[str], numeric: list[int]) -> float:
+    return len({row[column] for column in numeric} - {""}) / len(numeric)
+
+
+def _is_unit(cell: str) -> bool:
+    return bool(UNIT.fullmatch(cell) or _UNIT_WORDS.fullmatch(folded(cell)))
 
 
 def _naming_lines(rows: dict[int, list[str]], worded: set[int], numeric: list[int]) -> list[int]:
     """The lines that name columns: not titles, and not units or codes where there are names."""
 
-    def is_unit(cell: str) -> bool:
-        return bool(UNIT.fullmatch(cell) or _UNIT_WORDS.fullmatch(folded(cell)))
-
     def fills(line: int) -> float:
         return _share(rows[line], numeric, bool)
 
+    def variety(lines: list[int]) -> float:
+        return max((_variety(rows[line], numeric) for line in lines), default=0)
+
     lines = [line for line in rows if line in worded]
-    if not any(_names_each(rows[line], numeric) for line in lines):  # years may be the names
-        below = [line for line in rows if line > max(lines, default=-1) and fills(line) > 0.5]
-        lines += below[:1]
-    for test in (is_unit, is_code_like, is_marker):
+    if variety(lines) < _EACH:  # then years, below the words or just above, are part of the names
+        last = max(lines, default=-1)
+        below = [line for line in rows if line > last and fills(line) > 0.5]
+        above = [line for line in rows if line == last - 1 and variety([line]) >= 2 / len(numeric)]
+        lines = sorted({*lines, *(below[:1] or above)})
+    for test in (_is_unit, is_code_like, is_marker):
         others = [line for line in lines if _share(rows[line], numeric, test) <= fills(line) / 2]
-        if any(fills(line) > 0.5 for line in others):
+        if variety(others) > 0.5:
             lines = others
     if sum(map(fills, lines)) <= 0.5:
         return []
     # An empty line, or a line with one cell in the margin, ends the titles.
-    fullest = max(lines, key=fills)
-    top = fullest
+    top = max(lines, key=lambda line: (fills(line) > 0.5, line))
     while top - 1 in rows and any(rows[top - 1][1:]):
         top -= 1
     return [line for line in lines if line >= top]
@@ -95,6 +107,8 @@ def _path(
 
 def _made_unique(names: list[str]) -> tuple[str, ...]:
     taken, unique = set(names), {}
+    if len(taken) == len(names):
+        return tuple(names)
     copies: Counter[str] = Counter()
     for name in names:
         candidate = name

@@ -8,9 +8,44 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
 MARKERS = frozenset(
-    "na n/a n.a. nan null none nil nd n.d. missing unknown x ? <na> #n/a #div/0! #value! #ref! "
-    "#num! #name? #null! 欠測 欠損 不明 不詳 なし 無回答 未回答 該当なし 秘匿 ×".split()
+    [
+        "na",
+        "n/a",
+        "n.a.",
+        "nan",
+        "null",
+        "none",
+        "nil",
+        "nd",
+        "n.d.",
+        "missing",
+        "unknown",
+        "x",
+        "?",
+        "<na>",
+        "#n/a",
+        "#div/0!",
+        "#value!",
+        "#ref!",
+        "#num!",
+        "#name?",
+        "#null!",
+        "欠測",
+        "欠損",
+        "不明",
+        "不詳",
+        "なし",
+        "無回答",
+        "未回答",
+        "該当なし",
+        "秘匿",
+        "×",
+    ]
 )
 _PUNCTUATION_ONLY = re.compile(r"[-‐–—―−ー.・*/:_#]*")
 
@@ -23,12 +58,15 @@ _UNITS = (
 )
 UNIT = re.compile(rf"(?:[千万億兆]|百万)?(?:{_UNITS}|{_CURRENCY})")
 _MAGNITUDES = {"千": 1e3, "万": 1e4, "百万": 1e6, "千万": 1e7, "億": 1e8, "兆": 1e12}
+# Only after a currency sign: alone, 5m is a length and 3B a class.
+_MONEY_MAGNITUDES = {"k": 1e3, "K": 1e3, "m": 1e6, "M": 1e6, "B": 1e9, "bn": 1e9}
 _SAME_UNIT = {"円": "¥", "\\": "¥", "JPY": "¥", "yen": "¥", "名": "人", "才": "歳"}
 _SIGN = r"[-−‐–—ー△▲+]"
 _NUMBER = re.compile(
     rf"'?(?P<open>\()? ?(?P<sign>{_SIGN})? ?(?P<currency>{_CURRENCY})? ?(?P<inner>{_SIGN}|\()? ?"
     r"(?P<digits>[0-9][0-9.,'’ ]*?|[.,][0-9]+)(?P<exponent>[eE][-+]?[0-9]+)? ?(?P<early>\))? ?"
-    rf"(?P<magnitude>[百千]万|[千万億兆])?(?P<unit>{_UNITS}|{_CURRENCY})? ?(?P<close>[-−)])?"
+    rf"(?P<magnitude>[百千]万|[千万億兆]|(?(currency)(?:[kKmMB]|bn)|(?!)))?"
+    rf"(?P<unit>{_UNITS}|{_CURRENCY})? ?(?P<close>[-−)])?"
 )
 _DIGITS = {
     mark: re.compile(
@@ -38,7 +76,10 @@ _DIGITS = {
     for mark, other in (".,", ",.")
 }
 _WIDE = re.compile(r"[０-９．，－−‐–—ー]")
-_PLAIN = re.compile(r"-?[0-9]+")
+_PLAIN = re.compile(r"-?[0-9]{1,99}(\.[0-9]+)?")
+_FOOTNOTED = re.compile(r"\d[¹²³⁰-⁹]")  # NFKC would make 10² into 102
+_COMPOUND = re.compile(r"(.*?\d[万億兆])(\d.*)")
+_SAME_SHAPE = str.maketrans("23456789", "11111111")
 
 
 class Number(NamedTuple):
@@ -56,9 +97,13 @@ def is_marker(text: str) -> bool:
 @lru_cache(maxsize=1 << 16)  # a table is read more than once
 def parse(text: str, decimal: str = ".") -> Number | None:
     """The number in a cell, or None where there is none."""
-    if _PLAIN.fullmatch(text):
+    if (plain := _PLAIN.fullmatch(text)) and (decimal == "." or not plain[1]):
         return Number(float(text))
+    if _FOOTNOTED.search(text):
+        return None
     narrow = unicodedata.normalize("NFKC", text).strip()
+    if compound := _COMPOUND.fullmatch(narrow):
+        return _added(parse(compound[1], decimal), parse(compound[2], decimal))
     match = _NUMBER.fullmatch(narrow)
     digits = match and _DIGITS[decimal].fullmatch(match["digits"])
     if not match or not digits:
@@ -69,7 +114,8 @@ def parse(text: str, decimal: str = ".") -> Number | None:
 
     whole, _, fraction = match["digits"].partition(decimal)
     value = float(f"{re.sub(r'[^0-9]', '', whole)}.{fraction}{match['exponent'] or ''}")
-    value *= _MAGNITUDES.get(match["magnitude"], 1) * (1 if signs in ("", "+") else -1)
+    value *= (_MAGNITUDES | _MONEY_MAGNITUDES).get(match["magnitude"], 1)
+    value *= 1 if signs in ("", "+") else -1
     unit = match["currency"] or match["unit"] or ""
     seen = {
         "thousands": digits["grouped"],
@@ -84,24 +130,73 @@ def parse(text: str, decimal: str = ".") -> Number | None:
     return Number(value, forms, _SAME_UNIT.get(unit, unit)) if math.isfinite(value) else None
 
 
-def parse_either(text: str) -> Number | None:
-    return parse(text, ".") or parse(text, ",")
+def _added(first: Number | None, rest: Number | None) -> Number | None:
+    """1億2000万円 is 1億 and 2000万円."""
+    if not first or not rest:
+        return None
+    value = first.value + math.copysign(rest.value, first.value)
+    return Number(value, tuple(dict.fromkeys(first.forms + rest.forms)), first.unit or rest.unit)
 
 
-def decimal_votes(cells: Iterable[str], enough: int = 300) -> Counter[str]:
+def parse_either(text: str, marks: str = ".,") -> Number | None:
+    """The number under the first of these decimal marks that gives one."""
+    return parse(text, marks[0]) or parse(text, marks[-1])
+
+
+class Parsed(NamedTuple):
+    values: NDArray[np.float64]
+    kinds: NDArray[np.intp]  # per cell, its place among the examples
+    examples: list[Number | None]  # each has the forms and unit of its cells
+    votes: Counter[str]
+
+
+def parse_many(texts: list[str], repeats: NDArray[np.intp], marks: str) -> Parsed:
+    """Parse each shape once: ¥1,234 and ¥5,678 differ only in digits, which are read in bulk."""
+    joined = "\n".join(texts)
+    kinds, shapes = pd.factorize(np.array(joined.translate(_SAME_SHAPE).split("\n"), object))
+    votes = decimal_votes(zip(shapes, np.bincount(kinds, repeats).astype(int), strict=True))
+    examples = [parse(shape, marks[0]) for shape in shapes]
+    signs = np.array(list(map(_sign_if_literal, examples, _digits("\n".join(shapes), marks[0]))))
+    values = signs[kinds]
+    literal = ~np.isnan(values)
+    values[literal] *= _digits(joined, marks[0])[literal].astype(float)
+    for at in np.flatnonzero(~literal).tolist():
+        number = parse_either(texts[at], marks)
+        values[at], kinds[at] = number.value if number else np.nan, len(examples)
+        examples.append(number)
+    return Parsed(values, kinds, examples, votes)
+
+
+def _digits(lines: str, decimal: str) -> NDArray[np.object_]:
+    """Each line with nothing but its digits and a decimal point."""
+    kept = f"0123456789\n{decimal}".encode()
+    others = bytes(byte for byte in range(256) if byte not in kept)
+    digits = lines.encode().translate(bytes.maketrans(b",", b"."), others)
+    return np.array(digits.split(b"\n"), object)
+
+
+def _sign_if_literal(number: Number | None, digits: bytes) -> float:
+    """NaN unless the digits alone give the number's size, as they do not in 1e5 or 3万."""
+    literal = number and digits.strip(b".") and abs(number.value) == float(digits)
+    return math.copysign(1, number.value) if number and literal else math.nan
+
+
+def decimal_votes(cells: Iterable[tuple[str, int]], enough: float = math.inf) -> Counter[str]:
     """Count the cells that only one decimal mark explains; "?" counts those that both do."""
     votes: Counter[str] = Counter()
-    for cell in cells:
+    for cell, repeats in cells:
         if any(mark in cell for mark in ".,．，"):
             point, comma = parse(cell, "."), parse(cell, ",")
             if point or comma:
-                votes["?" if point and comma else "." if point else ","] += 1
+                votes["?" if point and comma else "." if point else ","] += int(repeats)
             if votes["."] + votes[","] >= enough:
                 break
     return votes
 
 
-def winner(votes: Counter[str], otherwise: str) -> str:
-    """The mark that the cells favour. One odd cell alone is a stray, not evidence."""
-    other = "," if otherwise == "." else "."
-    return other if votes[other] > max(votes[otherwise], 1) else otherwise
+def marks_in_use(votes: Counter[str], usual: str) -> str:
+    """The decimal marks that cells use, commoner first. A rare odd cell is a stray, not a vote."""
+    other = "," if usual == "." else "."
+    if votes[other] <= max(1, votes["?"] / 20):
+        return usual
+    return other + usual if votes[other] > votes[usual] else usual + other

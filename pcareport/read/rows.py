@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from pcareport.errors import PcaReportError
 from pcareport.read.cells import Cells
-from pcareport.read.numbers import parse
+from pcareport.read.grid import block_rows
+from pcareport.read.numbers import parse, parse_either
 from pcareport.read.record import LeftOut
 from pcareport.read.vocabulary import SUMMARY, bare_label, folded
 
@@ -96,18 +97,35 @@ def named(cells: Cells, name: str, label: tuple[int, ...], numbered: bool) -> Ma
     return found
 
 
-def refuse_second_table(cells: Cells, wordy: Mask, names: dict[int, str]) -> None:
+def repeats_of_header(cells: Cells, names: tuple[str, ...], variables: tuple[int, ...]) -> Mask:
+    """Where files were joined, a header of years comes again and looks like a row."""
+    found = np.zeros(len(cells), bool)
+    for first in variables[:1]:
+        if number := parse(names[first]):
+            for column, words in cells.words.items():
+                found |= ((words.texts == names[column]) & words.stray)[words.codes]
+            found &= cells.numbers[:, first] == number.value
+    return found
+
+
+def refuse_second_table(
+    cells: Cells, wordy: Mask, names: tuple[str, ...], variables: tuple[int, ...]
+) -> None:
     """A new header among the data means that the numbers under it are something else."""
-    last_data = np.flatnonzero(~wordy).max(initial=-1)
-    for at in np.flatnonzero(wordy[:last_data] if last_data > 0 else []):
+    more_follows = len(cells) == block_rows(len(names))
+    end = len(cells) if more_follows else np.flatnonzero(~wordy).max(initial=0)
+    columns = cells.words.keys() & set(variables)
+    for at in np.flatnonzero(wordy[:end] if columns else []):
         found = {
             column: words.texts[words.codes[at]]
             for column, words in cells.words.items()
-            if column in names and words.stray[words.codes[at]]
+            if column in columns and words.stray[words.codes[at]]
         }
         repeats_header = all(text in names[column] for column, text in found.items())
-        if len(set(found.values())) >= max(2, 0.6 * len(names)) and not repeats_header:
+        distinct = {text for text in found.values() if not parse_either(text)}
+        if len(distinct) >= max(2, 0.6 * len(variables)) and not repeats_header:
             raise PcaReportError(
                 f"Line {cells.lines[at]} looks like the header of a second table. Keep one table "
-                "a file or sheet, or delete that line if the rows under it continue the first."
+                "a file or sheet, delete that line if the rows under it continue the first, or "
+                f"start from it with --header {cells.lines[at]}."
             )

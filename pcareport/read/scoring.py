@@ -1,13 +1,14 @@
 """Read new rows for an earlier analysis, whose variables are found by name."""
 
 from dataclasses import replace
+from typing import Any
 
 from pcareport.errors import PcaReportError, listed
 from pcareport.options import Options
 from pcareport.read.account import describe
 from pcareport.read.record import Reading
 from pcareport.read.roles import check_units
-from pcareport.read.source import Source
+from pcareport.read.source import Pass, Source
 from pcareport.read.table import Table
 
 
@@ -25,6 +26,7 @@ def open_for_scoring(
         options = replace(options, id=label[0])
     logged = tuple(column for column in options.log if column in variables)
     options = replace(options, columns=tuple(variables), log=logged)
+    result: Pass[Any]
     source, result = Source.of(table, options).settle(None)
     if not result.survey.rows:
         raise PcaReportError(f"{name} has no rows of numbers to score.")

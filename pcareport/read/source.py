@@ -1,8 +1,9 @@
 """Stream a table as numeric chunks, under a plan that the whole table has confirmed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial, reduce
+from itertools import chain
 from typing import Any, Generic, Protocol, Self, TypeVar
 
 import numpy as np
@@ -64,16 +65,17 @@ class Sieve:
 
     def cells(self, block: pd.DataFrame, part: Part) -> Cells:
         first_row = (part.number << PART_BITS) - part.start
-        return read_cells(block, first_row, self.decimal, self.options)
+        decimal = part.decimal or self.decimal
+        return read_cells(block, first_row, decimal, self.plan.marks, self.options.na)
 
     def select(self, cells: Cells) -> tuple[Cells, Tally]:
         """The data rows: not blank, notes, filtered out or totals."""
         plan, options = self.plan, self.options
-        numberless = np.isnan(cells.numbers).all(axis=1)
+        numberless = np.asarray(np.isnan(cells.numbers).all(axis=1))
         empty = numberless.copy()
         for words in cells.words.values():
             empty &= (words.texts == "")[words.codes]
-        rows.refuse_second_table(cells, numberless, {c: self.names[c] for c in plan.variables})
+        rows.refuse_second_table(cells, numberless, self.names, plan.variables)
         elsewhere = np.zeros(len(cells), bool)
         for column, wanted in self.where.items():
             elsewhere |= ~rows.matching(cells, column, wanted)
@@ -90,7 +92,7 @@ class Sieve:
         tally = Tally(met=frozenset(name for name in named if named[name].any()))
         for reason, chosen in {
             "empty": empty,
-            "no_numbers": numberless,
+            "no_numbers": numberless | rows.repeats_of_header(cells, self.names, plan.variables),
             "where": elsewhere,
             "dropped": any_of(options.drop_row),
             "total": plan.totals.among(cells) & ~any_of(options.keep_row),
@@ -104,7 +106,8 @@ class Sieve:
         every_column = plan.variables == tuple(range(len(self.names)))
         values = cells.numbers if every_column else cells.numbers[:, plan.variables]
         gaps = np.isnan(values)
-        lost = gaps.all(axis=1) if self.options.missing == "impute" else gaps.any(axis=1)
+        fills = self.options.missing == "impute"
+        lost = np.asarray(gaps.all(axis=1) if fills else gaps.any(axis=1))
         lost &= not plan.keeps_gaps
         tally = rows.tally("missing", cells, lost, plan.label)
         if lost.any():
@@ -127,12 +130,18 @@ class Sieve:
             )
         return np.log(values, where=logged, out=values.copy()) if logged.any() else values
 
-    def scan(self, digest: Callable[[Chunk], T] | None, part: Part) -> Pass[T]:
-        nothing = pd.DataFrame(np.empty((0, len(self.names))))
-        result = self.scan_block(None, nothing, part)
-        for block in part.blocks():
-            result += self.scan_block(digest, block, part)
-        return result
+    def scan(
+        self,
+        digest: Callable[[Chunk], T] | None,
+        part: Part,
+        blocks: Iterable[pd.DataFrame] | None = None,
+    ) -> Pass[T]:
+        """`blocks` are the part's own, where the caller has begun to read them."""
+        passes = (self.scan_block(digest, block, part) for block in blocks or part.blocks())
+        first = next(passes, None)
+        if first is None:
+            return self.scan_block(None, pd.DataFrame(np.empty((0, len(self.names)))), part)
+        return reduce(Pass.__add__, passes, first)
 
     def scan_block(
         self, digest: Callable[[Chunk], T] | None, block: pd.DataFrame, part: Part
@@ -172,20 +181,21 @@ class Source:
 
         A tidy table takes one pass. A total in the last row of a huge file takes a second.
         """
-        source = self
-        for block in self.table.first.blocks():
-            first = self.sieve.scan_block(None, block, self.table.first)
-            source = self._replanned(first.survey)
+        source, part = self, self.table.first
+        blocks = part.blocks()
+        for block in blocks:
+            source = self._replanned(self.sieve.scan_block(None, block, part).survey)
             # Only the whole table can tell a total: it may add up in the first block by chance.
             source = source.with_plan(replace(source.sieve.plan, totals=self.sieve.plan.totals))
+            blocks = chain([block], blocks)
             break
+        result = source.scan(digest, blocks)
         for _ in range(_MOST_PASSES):
-            result = source.scan(digest)
             better = source._replanned(result.survey)
             if better.sieve.plan == source.sieve.plan:
                 return better, result
-            source = better
-        return source, source.scan(digest)
+            source, result = better, better.scan(digest)
+        return source, result
 
     def _replanned(self, survey: Survey) -> Self:
         return self.with_plan(make_plan(self.table, survey, self.sieve.options, self.sieve.plan))
@@ -193,13 +203,17 @@ class Source:
     def with_plan(self, plan: Plan) -> Self:
         return replace(self, sieve=replace(self.sieve, plan=plan))
 
-    def scan(self, digest: Callable[[Chunk], T] | None) -> Pass[T]:
+    def scan(
+        self, digest: Callable[[Chunk], T] | None, begun: Iterator[pd.DataFrame] | None = None
+    ) -> Pass[T]:
+        """`begun` holds the first part's blocks, so that none need be parsed twice."""
         work = partial(self.sieve.scan, digest)
         if self.table.on_cluster:
             from pcareport.read.cluster import fold
 
             return fold(work, Pass.__add__, self.table, self.sieve.options.scheduler)
-        return reduce(Pass.__add__, map(work, self.table.parts))
+        first, *others = self.table.parts
+        return reduce(Pass.__add__, map(work, others), work(first, begun))
 
     def blocks(self) -> Iterator[tuple[pd.DataFrame, Part]]:
         for part in self.table.parts:

@@ -12,6 +12,7 @@ from pcareport.read.cells import Cells
 
 MOST_DISTINCT = 1_000
 MOST_STRAYS = 20  # whose places are kept, per column
+FIRST_ROWS = 50  # that are kept as a sample
 Vector = NDArray[np.float64]
 
 
@@ -24,6 +25,7 @@ class Texts:
     distinct: frozenset[str] = frozenset()  # up to MOST_DISTINCT
     distinct_in_blocks: int = 0
     forms: Counter[str] = field(default_factory=Counter)
+    votes: Counter[str] = field(default_factory=Counter)  # for each decimal mark
 
     def __add__(self, other: "Texts") -> "Texts":
         full = len(self.distinct) >= MOST_DISTINCT
@@ -33,6 +35,7 @@ class Texts:
             self.distinct if full else self.distinct | other.distinct,
             self.distinct_in_blocks + other.distinct_in_blocks,
             self.forms + other.forms,
+            self.votes + other.votes,
         )
 
     @property
@@ -53,8 +56,9 @@ class Survey:
     low: Vector
     high: Vector
     whole: NDArray[np.bool_]
-    # Over neighbouring whole numbers: the pairs, and those that rise, fall and differ by 1.
+    # Over neighbouring whole numbers: the pairs, and those that rise and that fall.
     steps: NDArray[np.int64]
+    first: NDArray[np.float64]  # the first rows
     texts: dict[int, Texts]
     # Rows that may be totals: by (column, label) their count and sums; and two by position.
     labelled: dict[tuple[int, str], tuple[int, Vector]]
@@ -77,6 +81,7 @@ class Survey:
             np.fmax(self.high, other.high),
             self.whole & other.whole,
             self.steps + other.steps,
+            np.vstack([self.first, other.first[: FIRST_ROWS - len(self.first)]]),
             {c: self.text(c) + other.text(c) for c in self.texts.keys() | other.texts.keys()},
             labelled,
             self.largest if (ours > theirs).sum() >= (theirs > ours).sum() else other.largest,
@@ -87,12 +92,17 @@ class Survey:
         return self.texts.get(column, _NO_TEXT)
 
     def is_ordered(self, column: int) -> bool:
-        pairs, rises, falls, _ = self.steps[column]
+        pairs, rises, falls = self.steps[column]
         return bool(self.whole[column] and pairs and pairs in (rises, falls))
 
-    def is_running(self, column: int) -> bool:
-        pairs, _, _, ones = self.steps[column]
-        return self.is_ordered(column) and bool(pairs >= 5 and ones == pairs)
+    def climbs(self, column: int) -> bool:
+        """Whether it seldom falls, as 1, 1, 2, 2. A measurement falls as often as it rises."""
+        _, rises, falls = self.steps[column]
+        return bool(rises and 3 * falls < rises)
+
+    def sample(self, column: int) -> Vector:
+        values = self.first[:, column]
+        return values[~np.isnan(values)]
 
 
 _NO_TEXT = Texts()
@@ -109,13 +119,13 @@ def take_survey(cells: Cells) -> Survey:
         total[gappy] = np.nansum(numbers[:, gappy], axis=0)
     high = np.fmax.reduce(numbers, axis=0, initial=np.nan)
 
-    whole = ~(np.abs(numbers[:20] - np.rint(numbers[:20])) > 0).any(axis=0)
+    whole = _are_whole(numbers[:20])
     candidates = numbers[:, whole]
     change = np.diff(candidates, axis=0)
-    steps = np.zeros((width, 4), np.int64)
-    tests = (~np.isnan(change), change > 0, change < 0, np.abs(change) == 1)
+    steps = np.zeros((width, 3), np.int64)
+    tests = (~np.isnan(change), change > 0, change < 0)
     steps[whole] = np.transpose([test.sum(axis=0) for test in tests])
-    whole[whole] = ~(np.abs(candidates - np.rint(candidates)) > 0).any(axis=0)
+    whole[whole] = _are_whole(candidates)
 
     def row(at: int) -> tuple[int, Vector]:
         return (int(cells.rows[at]), numbers[at].copy()) if len(cells) else (0, high)
@@ -128,11 +138,16 @@ def take_survey(cells: Cells) -> Survey:
         high=high,
         whole=whole,
         steps=steps,
+        first=numbers[:FIRST_ROWS].copy(),
         texts={column: _texts(cells, column) for column in cells.words},
         labelled=_labelled_like_totals(cells),
         largest=row(int((numbers[:, :20] == high[:20]).sum(axis=1).argmax()) if len(cells) else 0),
         last=row(-1),
     )
+
+
+def _are_whole(numbers: NDArray[np.float64]) -> NDArray[np.bool_]:
+    return ~np.logical_or.reduce(np.abs(numbers - np.rint(numbers)) > 0, axis=0)
 
 
 def _texts(cells: Cells, column: int) -> Texts:
@@ -148,17 +163,15 @@ def _texts(cells: Cells, column: int) -> Texts:
         distinct=frozenset(islice(present, MOST_DISTINCT)),
         distinct_in_blocks=len(present),
         forms=words.form_counts(),
+        votes=words.votes,
     )
 
 
 def _labelled_like_totals(cells: Cells) -> dict[tuple[int, str], tuple[int, Vector]]:
     found = {}
     for column, words in cells.words.items():
-        for code in np.flatnonzero(words.stray & (words.counts() > 0)):
-            text = words.texts[code]
-            if len(found) < MOST_DISTINCT and vocabulary.SUMMARY_HINT.search(text):
-                label = vocabulary.bare_label(text)
-                if vocabulary.SUMMARY.fullmatch(label) or vocabulary.MAYBE_SUMMARY.fullmatch(label):
-                    rows = cells.numbers[words.codes == code]
-                    found[column, text] = (len(rows), np.nansum(rows, axis=0))
+        codes = np.flatnonzero(words.stray & (words.counts() > 0))
+        for at in vocabulary.summary_like(words.texts[codes].tolist())[:MOST_DISTINCT]:
+            rows = cells.numbers[words.codes == codes[at]]
+            found[column, words.texts[codes[at]]] = (len(rows), np.nansum(rows, axis=0))
     return found

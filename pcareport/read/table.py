@@ -21,7 +21,7 @@ from pcareport.errors import PcaReportError, listed, unknown
 from pcareport.options import Options
 from pcareport.read.delimited import open_delimited
 from pcareport.read.frames import as_frame, open_frame, open_parquet
-from pcareport.read.grid import Grid, Origin, Shape, block_rows
+from pcareport.read.grid import Grid, Origin, Shape
 from pcareport.read.layout import Layout, find_layout
 from pcareport.read.vocabulary import folded
 
@@ -33,6 +33,7 @@ class Part:
     number: int
     start: int  # lines above the first data row
     blocks: Callable[[], Iterator[pd.DataFrame]]
+    decimal: str | None = None  # where it is not that of the first file
 
 
 @dataclass(frozen=True)
@@ -130,8 +131,9 @@ def join(grids: list[Grid], options: Options) -> Table:
         typed = {c for c, name in enumerate(layout.names) if as_typed and folded(name) in as_typed}
         shape = replace(layout.shape, text_columns=layout.shape.text_columns | typed)
         order = None if layout.names == names else pd.Index(layout.names).get_indexer(names)
-        parts.append(Part(number, shape.start, partial(_reordered, grid.blocks, shape, order)))
-    parts[0] = _with_first_block_kept(parts[0], len(names)) if len(parts) == 1 else parts[0]
+        blocks = partial(_reordered, grid.blocks, shape, order)
+        own = None if shape.decimal == layouts[0].shape.decimal else shape.decimal
+        parts.append(Part(number, shape.start, _Kept(blocks) if len(grids) == 1 else blocks, own))
     return Table(tuple(grid.origin for grid in grids), layouts[0], parts[0], tuple(parts))
 
 
@@ -142,12 +144,19 @@ def _reordered(
         yield block if order is None else block[order].set_axis(range(len(order)), axis=1)
 
 
-def _with_first_block_kept(part: Part, width: int) -> Part:
+class _Kept:
     """A table that fits in one block is parsed once, however often it is read."""
-    first = next(part.blocks(), None)
-    if first is None or len(first) < block_rows(width):
-        return replace(part, blocks=partial(iter, [] if first is None else [first]))
-    return part
+
+    def __init__(self, blocks: Callable[[], Iterator[pd.DataFrame]]) -> None:
+        self.blocks = blocks
+
+    def __call__(self) -> Iterator[pd.DataFrame]:
+        kept: list[pd.DataFrame] | None = []
+        for block in self.blocks():
+            kept = [block] if kept is not None and not kept else None
+            yield block
+        if kept is not None:
+            self.blocks = partial(iter, kept)
 
 
 class _File:

@@ -33,36 +33,60 @@ def find_totals(survey: Survey, variables: list[int]) -> Totals:
     labels = _by_label(survey, variables)
     if labels or survey.rows < 6 or len(variables) < 2:
         return Totals(labels=labels)
-    row, values = survey.largest
     # In a sparse column of small counts, one row can hold half of the sum by chance.
-    telling = [column for column in variables if abs(survey.total[column]) >= 2 * survey.rows]
-    if _adds_up(values, survey, variables, telling):
-        return Totals(rows=frozenset([row]))
+    sparse = survey.whole & (survey.low >= 0) & (survey.total < 2 * survey.rows)
+    telling = np.compress(~sparse[variables], variables).tolist()
+    for row, values in (survey.largest, survey.last):
+        if _adds_up(values, survey, variables, telling):
+            return Totals(rows=frozenset([row]))
     row, values = survey.last
-    mean = survey.total[variables] / survey.count[variables]
-    spread = (survey.high - survey.low)[variables]
-    is_mean = np.all(np.abs(values[variables] - mean) <= 0.002 * spread)
+    is_mean = _is_mean(values, survey, variables, 0.002)
     is_worked_out = np.any(values[variables] % 1 != 0)  # unlike the middle of a rating scale
     return Totals(rows=frozenset([row] if is_mean and is_worked_out else []))
 
 
 def _by_label(survey: Survey, variables: list[int]) -> frozenset[tuple[int, str]]:
     suspects = {key: seen for key, seen in survey.labelled.items() if seen[0] < survey.rows}
-    found = set()
-    for (column, text), (count, sums) in suspects.items():
-        plain = vocabulary.SUMMARY.fullmatch(vocabulary.bare_label(text))
-        only_text = survey.text(column).strays == count and not survey.count[column]
-        is_label = count == 1 or only_text or survey.text(column).variety > _FEW_CATEGORIES
-        is_subtotal = plain and text.endswith("計")
-        if (plain and is_label) or is_subtotal or _adds_up(sums, survey, variables, variables):
-            found.add((column, text))
-    if found:
-        return frozenset(found)
-    for column in {column for column, _ in suspects}:  # 東日本計 and 西日本計 add up together
-        keys = [key for key in suspects if key[0] == column]
-        if _adds_up(np.sum([suspects[key][1] for key in keys], 0), survey, variables, variables):
-            found.update(keys)
+    found = {key for key in suspects if _is_summary(key, survey, variables)}
+    for column in {column for column, _ in suspects}:
+        own = {key: vocabulary.bare_label(key[1]) for key in suspects if key[0] == column}
+        if found & own.keys():  # Max and SD, beside Mean
+            lone = (key for key in own if suspects[key][0] == 1)
+            found |= {key for key in lone if vocabulary.STATISTIC.fullmatch(own[key])}
+            continue
+        parts = [key for key in own if vocabulary.MAYBE_SUMMARY.fullmatch(own[key])]
+        sums = np.sum([suspects[key][1] for key in parts], axis=0)
+        if parts and _adds_up(sums, survey, variables, variables):  # 東日本計 and 西日本計
+            found.update(parts)
     return frozenset(found)
+
+
+def _is_summary(key: tuple[int, str], survey: Survey, variables: list[int]) -> bool:
+    (column, text), (count, sums) = key, survey.labelled[key]
+    label, texts = vocabulary.bare_label(text), survey.text(column)
+    if _adds_up(sums, survey, variables, variables):
+        return True
+    if not vocabulary.SUMMARY.fullmatch(label):
+        return False
+    is_category = texts.variety <= min(_FEW_CATEGORIES, texts.strays / 2) and texts.strays > count
+    if not is_category or label.endswith("計"):
+        return True
+    if count == 1 and any(_equal(sums, row) for row in (survey.first[0], survey.last[1])):
+        return True
+    once_a_period = texts.variety >= 3 and count * texts.variety == survey.rows
+    if once_a_period and vocabulary.WHOLE.fullmatch(label):
+        return True
+    return _is_mean(sums / count, survey, variables, 0.005 / np.sqrt(count))
+
+
+def _equal(sums: Vector, row: Vector) -> bool:
+    return bool(np.array_equal(sums, np.nan_to_num(row)))
+
+
+def _is_mean(values: Vector, survey: Survey, variables: list[int], tolerance: float) -> bool:
+    mean = survey.total[variables] / survey.count[variables]
+    spread = (survey.high - survey.low)[variables]
+    return bool(np.all(np.abs(values[variables] - mean) <= tolerance * spread))
 
 
 def _adds_up(sums: Vector, survey: Survey, variables: list[int], telling: list[int]) -> bool:

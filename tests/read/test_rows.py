@@ -1,0 +1,129 @@
+"""Which rows are data."""
+
+import numpy as np
+import pytest
+from read.kit import COUNTS, NAMES, SHOPS, N, X, bare, beside, read, refused, shops, without
+
+pytestmark = pytest.mark.usefixtures("any_blocks")
+SUM, MEAN = X.sum(axis=0).round(2), X.mean(axis=0).round(2)
+
+
+@pytest.mark.parametrize(
+    "label", ["合計", "合　計", "【総数】", "Grand Total", "TOTAL:", "", "Japan"]
+)
+@pytest.mark.parametrize("at", [1, N + 1])
+def test_a_total(save, label, at):
+    rows = shops()
+    rows.insert(at, [label, *SUM])
+    (entry,) = read(save(rows)).holds(X, NAMES).reading.left_out
+    assert (entry.reason, entry.lines) == ("total", (at + 1,))
+
+
+@pytest.mark.parametrize("last", [SUM, MEAN], ids=["sum", "mean"])
+def test_a_summary_in_a_table_without_labels(save, last):
+    read(save([*bare(), list(last)])).holds(X)
+
+
+@pytest.mark.parametrize("cell", ["合計", "Total", "", N + 1])
+@pytest.mark.parametrize("name", ["No", "plot"])
+def test_a_total_under_a_running_number(save, name, cell):
+    read(save([*beside(name, range(1, N + 1), bare(), 0), [cell, *SUM]])).holds(X, NAMES)
+
+
+def test_a_block_of_statistics(save):
+    figures = {"Mean": MEAN, "SD": X.std(axis=0), "Max": X.max(axis=0), "Min": X.min(axis=0)}
+    read(save(shops() + [[label, *row] for label, row in figures.items()])).holds(X)
+
+
+@pytest.mark.parametrize(
+    "labels", [("小計", "小計"), ("東日本計", "西日本計"), ("E Total", "W Total")]
+)
+@pytest.mark.parametrize("grand", [[], [["合計", *SUM]]], ids=["alone", "with a total"])
+def test_subtotals(save, labels, grand):
+    rows = shops()
+    rows[3][0] = "時計"
+    first, second = [labels[0], *X[:12].sum(axis=0)], [labels[1], *X[12:].sum(axis=0)]
+    read(save([*rows[:13], first, *rows[13:], second, *grand])).holds(X)
+
+
+@pytest.mark.parametrize("label", ["時計", "体温計", "会計", "Max", "Colgate Total", "Allen"])
+def test_a_name_that_resembles_a_total(save, label):
+    rows = shops()
+    rows[N][0] = label
+    read(save(rows)).holds(X)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["Poor", "Average", "Good"] * 8,
+        ["Poor", "Good"] * 5 + ["Average"] + ["Good"] * 13,
+        ["Local", "Regional", "National"] * 8,
+        ["Total", "Partial", "Partial"] * 8,
+    ],
+)
+def test_a_category_that_resembles_a_total(save, cells):
+    read(save(beside("kind", cells, shops(), 1))).holds(X)
+
+
+def panel(regions, label, summarise):
+    rows = [["year", "region", *NAMES]]
+    for year, block in enumerate(X.reshape(-1, regions, 4), 2015):
+        rows.append([year, label, *summarise(block)])
+        rows += [[year, shop, *row] for shop, row in zip(SHOPS, block, strict=False)]
+    return rows
+
+
+@pytest.mark.parametrize("regions", [4, 12])
+@pytest.mark.parametrize(
+    ("label", "summarise"),
+    [
+        ("全国", lambda block: block.sum(axis=0)),
+        ("全国", lambda block: np.median(block, axis=0)),
+        ("Average", lambda block: block.mean(axis=0).round(2)),
+    ],
+)
+def test_totals_in_a_panel(save, regions, label, summarise):
+    path = save(panel(regions, label, summarise))
+    read(path).holds(X, NAMES)
+    read(path, where="year=2016").holds(X[regions : 2 * regions], NAMES)
+
+
+def test_where_may_ask_for_the_totals(save):
+    path = save(panel(4, "全国", lambda block: block.sum(axis=0)))
+    read(path, where="region=全国").holds(X.reshape(-1, 4, 4).sum(axis=1))
+
+
+def test_where(save):
+    days = [f"2024/{1 + row // 12}/{1 + row % 12}" for row in range(N)]
+    path = save(beside("day", days, beside("side", "LR" * 12, bare(), 0), 0))
+    read(path, where="day=2024-02").holds(X[12:])
+    read(path, where=["day=2024-02", "side=r"]).holds(X[13::2])
+    with refused("No row matches.*L, R"):
+        read(path, where="side=M")
+
+
+def test_a_running_number_is_still_one_after_where(save):
+    path = save(beside("plot", range(1, N + 1), beside("side", "LR" * 12, bare(), 0), 0))
+    read(path, where="side=L").holds(X[::2], NAMES)
+
+
+def test_keep_row(save):
+    read(save([*shops(), ["合計", *SUM]]), keep_row="合計").holds([*X, SUM])
+    read(save([*bare(), list(SUM)]), keep_row=N + 1).holds([*X, SUM])
+    header, *rows = shops()
+    codes = [10, 20, 30, 40]
+    read(save([header, ["code", *codes], *rows]), keep_row="code").holds([codes, *X])
+
+
+def test_drop_row(save):
+    read(save(shops()), drop_row=[SHOPS[20], 2]).holds(without([1, 20]))
+    read(save(beside("id", range(101, 125), bare(), 0)), drop_row=103).holds(without(2))
+    with refused("No row is labelled"):
+        read(save(shops()), drop_row="Yew")
+
+
+@pytest.mark.parametrize("rows", [12, 15, 16])
+def test_a_second_table_is_refused(save, rows):
+    with refused(f"Line {rows + 2} looks like the header of a second table"):
+        read(save(shops()[: rows + 1] + shops(COUNTS, ["k", "l", "mm", "n"])))
