@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from pcareport.analysis.parts import Comparison, Misfits, Point, Travel
 from pcareport.analysis.result import Analysis
@@ -81,8 +82,9 @@ def same_data(analysis: Analysis, other: Analysis) -> bool:
     if now.n != then.n or len(ours) != len(analysis.variables) or len(ours) != len(other.variables):
         return False
     gaps = np.array([now.mean[ours] - then.mean[theirs], now.sd[ours] - then.sd[theirs]])
-    same_spread = np.abs(gaps / now.sd[ours]).max() < 1e-9
-    return bool(same_spread and np.allclose(now.ratios, then.ratios, rtol=0, atol=1e-9))
+    rounding = 1e-9 + 1e-15 * np.abs(now.mean / now.sd).max()  # an offset leaves fewer digits
+    same_spread = np.abs(gaps / now.sd[ours]).max() < rounding
+    return bool(same_spread and np.allclose(now.ratios, then.ratios, rtol=0, atol=rounding))
 
 
 def with_trend(analysis: Analysis, earlier: Iterable[Analysis]) -> Analysis:
@@ -99,11 +101,12 @@ def compare(analysis: Analysis, baseline: Analysis) -> Comparison:
     now, then = analysis.fit, baseline.fit
     before, after = _period(baseline, theirs), _period(analysis, ours)
     values = analysis.rows.values[:, ours]
-    movement = measure_movement(before, after, values, max(analysis.shown, baseline.shown))
+    count = max(analysis.shown, baseline.shown)
+    movement = measure_movement(before, after, values, count)
     means = np.array([then.mean[theirs], now.mean[ours]])
     sds = np.array([then.sd[theirs], now.sd[ours]])
     shifts = (means[1] - means[0]) / sds[0]
-    count = max(analysis.shown, baseline.shown)
+    matches = match(after.loadings[:, :count], before.loadings[:, :count])
     earlier = baseline.comparison.trend if baseline.comparison else ()
     comparison = Comparison(
         changed=bool(movement.moved),
@@ -117,7 +120,7 @@ def compare(analysis: Analysis, baseline: Analysis) -> Comparison:
             variables[at]: _partners(before, after, at, variables)
             for at in movement.moved[:_LISTED]
         },
-        matches=tuple(match(after.loadings[:, :count], before.loadings[:, :count]))[: analysis.k],
+        matches=tuple(pair for pair in matches if pair.own < analysis.k),
         loadings_before=before.loadings[:, :count],
         shifted=tuple(
             variables[at] for at in shifted_levels(means, sds, np.array([then.n, now.n]))
@@ -164,17 +167,19 @@ def _on_baseline_axes(comparison: Comparison, analysis: Analysis, baseline: Anal
     def placed(values: Array) -> Array:
         return fit.scores(values[..., order], k) / unit
 
-    groups = []
-    if analysis.groups and baseline.groups:
-        for ours, theirs in zip(
-            *in_common(analysis.groups.names, baseline.groups.names), strict=True
-        ):
-            before = baseline.groups.effects.means[theirs, :k] / unit
-            after = placed(analysis.groups.centres[ours])
-            groups.append(Travel(analysis.groups.names[ours], before, after))
+    places, groups = placed(analysis.rows.values), []
+    if analysis.groups and (then := baseline.groups):
+        members = pd.DataFrame(places).groupby(analysis.rows.groups).indices
+        groups = [
+            Travel(name, mean[:k] / unit, places[members[name]].mean(axis=0))
+            for name, mean, size in zip(
+                then.names, then.effects.means, then.effects.sizes, strict=True
+            )
+            if size > 1 and len(members.get(name, ())) > 1
+        ]
     rows = [
         Travel(name, baseline.positions[name][:k] / unit, after)
-        for name, after in zip(analysis.rows.names, placed(analysis.rows.values), strict=True)
+        for name, after in zip(analysis.rows.names, places, strict=True)
         if name in baseline.positions and name in analysis.positions
     ]
     return replace(

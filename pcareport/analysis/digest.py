@@ -63,8 +63,9 @@ def filled(chunk: Chunk, imputer: Imputer | None) -> Chunk:
 
 
 def picked(chunk: Chunk, rows: NDArray[Any]) -> Chunk:
-    parts = (getattr(chunk, field.name) for field in fields(chunk))
-    return Chunk(*(part if part is None else part[rows] for part in parts))
+    whole = (getattr(chunk, field.name) for field in fields(chunk))
+    parts: list[Any] = [None if part is None else part[rows] for part in whole]
+    return Chunk(*parts)
 
 
 def joined(chunks: list[Chunk]) -> Chunk:

@@ -71,7 +71,6 @@ class Groups:
     column: str
     names: tuple[str, ...]
     effects: GroupEffects
-    centres: Array  # groups × variables
 
 
 @dataclass(frozen=True)

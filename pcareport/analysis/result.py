@@ -172,6 +172,8 @@ class Analysis:
         na = self.settings.na + options.na
         options = replace(options, na=na, log=self.settings.logged)
         label = self.reading.named("label")
+        if isinstance(data, pd.DataFrame):  # labels that were an index stay that index
+            label = [name for name in label if name in data.columns]
         return open_for_scoring(open_table(data, options), options, self.variables, label)
 
     def scores_of(self, source: Source, quality: bool = False) -> Iterator[pd.DataFrame]:

@@ -27,7 +27,7 @@ from pcareport.stats.imputation import Imputer, fit_imputer
 from pcareport.stats.noise import noise_eigenvalues
 from pcareport.stats.pca import Fit, decompose
 from pcareport.stats.retention import Retention, retain
-from pcareport.stats.rotation import rotate
+from pcareport.stats.rotation import Rotation, rotate
 from pcareport.stats.stability import assess_stability
 
 _ALL_VECTORS_UP_TO = 200  # variables; beyond, only the leading eigenvectors are held
@@ -64,7 +64,7 @@ def run(table: Table, options: Options, period: str | None = None) -> Analysis:
         source=source,
     )
     if options.rotate and retention.k > 1:
-        analysis = replace(analysis, rotation=rotate(fit.loadings(retention.k), options.rotate))
+        analysis = replace(analysis, rotation=_rotated(fit, retention.k, options.rotate))
     if baseline:
         analysis = follow_signs(analysis, baseline)
 
@@ -121,9 +121,18 @@ def _retain(fit: Fit, options: Options) -> Retention:
     if options.scale != "none":
         noise = noise_eigenvalues(fit.n, len(fit.mean)) * fit.spread[0] ** 2
     retention = retain(fit.eigenvalues, noise, options.threshold, options.k)
-    if options.rotate and retention.k > _MOST_ROTATED:
-        raise PcaReportError(f"At most {_MOST_ROTATED} components can be rotated. Set --k.")
     return replace(retention, k=min(retention.k, fit.rank))
+
+
+def _rotated(fit: Fit, k: int, method: str) -> Rotation:
+    if k > _MOST_ROTATED:
+        raise PcaReportError(f"At most {_MOST_ROTATED} components can be rotated. Set --k.")
+    if (rotation := rotate(fit.loadings(k), method)) is None:
+        raise PcaReportError(
+            f"Promax cannot tell these {k} components apart. "
+            "Use --rotate varimax, a smaller --k, or --scale standard."
+        )
+    return rotation
 
 
 def _settings(source: Source, options: Options) -> Settings:
@@ -167,9 +176,8 @@ def _groups(reading: Reading, sample: Chunk, scores: Array) -> Groups | None:
     codes, names = pd.factorize(sample.groups[known], sort=True)
     if not 2 <= len(names) < known.sum():
         return None
-    centres = pd.DataFrame(sample.values[known]).groupby(codes).mean().to_numpy()
     column = (reading.named("group") or reading.named("label"))[0]
-    return Groups(column, tuple(names), compare_groups(scores[known], codes), centres)
+    return Groups(column, tuple(names), compare_groups(scores[known], codes))
 
 
 def _supplements(source: Source, sample: Chunk, scores: Array) -> dict[str, Array]:

@@ -8,6 +8,7 @@ from typing import Any, get_origin
 
 import numpy as np
 
+from pcareport.analysis.parts import Travel
 from pcareport.analysis.result import Analysis
 from pcareport.errors import PcaReportError
 from pcareport.stats import Array
@@ -17,22 +18,36 @@ SCHEMA_VERSION = 1
 _IN_MEMORY_ONLY = ("rows", "source")
 # Derived from the fields on saving, for readers of the file, and ignored on loading.
 _DERIVED = (
-    "n k criteria eigenvalues ratios cumulative loadings eigenvectors communalities contributions "
-    "cos2 rotated_loadings kmo bartlett outliers"
-).split()
+    "n", "k", "criteria", "eigenvalues", "ratios", "cumulative", "loadings", "eigenvectors",
+    "communalities", "contributions", "cos2", "rotated_loadings", "kmo", "bartlett", "outliers",
+)  # fmt: skip
 
 
 def to_json(analysis: Analysis, with_positions: bool = False) -> str:
     """Only a job's history keeps the scores of named rows; other files hold nothing per row."""
-    analysis = analysis if with_positions else replace(analysis, positions={})
+    analysis = analysis if with_positions else _without_positions(analysis)
     stored = [field.name for field in fields(analysis) if field.name not in _IN_MEMORY_ONLY]
     content = {"schema_version": SCHEMA_VERSION, "pcareport_version": __version__}
     content |= {name: getattr(analysis, name) for name in [*_DERIVED, *stored]}
-    lines = (
-        f" {json.dumps(name)}: {json.dumps(value, default=_plain, ensure_ascii=False, allow_nan=False)}"
-        for name, value in content.items()
-    )
+    encode = json.JSONEncoder(default=_plain, ensure_ascii=False, allow_nan=False).encode
+    lines = (f" {encode(name)}: {encode(value)}" for name, value in content.items())
     return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def _without_positions(analysis: Analysis) -> Analysis:
+    """Where every component is kept, a row's exact scores are as good as its values."""
+    groups, comparison = analysis.groups, analysis.comparison
+    if groups:  # a group of one is a row: keep no more than a picture shows of it
+        step = np.sqrt(analysis.fit.eigenvalues[: analysis.shown]) / 10
+        rough = np.round(groups.effects.means / np.where(step > 0, step, 1)) * step
+        means = np.where(np.equal(groups.effects.sizes, 1)[:, None], rough, groups.effects.means)
+        groups = replace(groups, effects=replace(groups.effects, means=means))
+    if comparison:
+        moves = (
+            Travel(r.name, np.zeros_like(r.after), r.after - r.before) for r in comparison.rows
+        )
+        comparison = replace(comparison, rows=tuple(moves))
+    return replace(analysis, groups=groups, comparison=comparison, positions={})
 
 
 def _plain(value: Any) -> Any:
@@ -50,7 +65,7 @@ def load(path: str | os.PathLike[str]) -> Analysis:
         version = int(content["schema_version"])
     except OSError as error:
         raise PcaReportError(f"Cannot read {path}: {error.strerror}.") from None
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
         raise _not_an_analysis(path) from None
     if version > SCHEMA_VERSION:
         raise PcaReportError(
@@ -60,14 +75,27 @@ def load(path: str | os.PathLike[str]) -> Analysis:
     converter = cattrs.BaseConverter()
     converter.register_structure_hook_func(
         lambda kind: kind == Array or get_origin(kind) is np.ndarray,
-        lambda value, _: np.array(value, float),
+        lambda value, _: np.asarray_chkfinite(value, float),
     )
     converter.register_structure_hook(int | str, lambda value, _: value)
     try:
         stored = {name: value for name, value in content.items() if name not in _IN_MEMORY_ONLY}
-        return converter.structure(stored, Analysis)
+        analysis = converter.structure(stored, Analysis)
     except (ValueError, KeyError, TypeError, AttributeError):
         raise _not_an_analysis(path) from None
+    if not _sizes_agree(analysis):
+        raise _not_an_analysis(path)
+    return analysis
+
+
+def _sizes_agree(analysis: Analysis) -> bool:
+    fit = analysis.fit
+    by_variable = fit.mean, fit.sd, fit.divisor, analysis.shape.kurtosis
+    return (
+        {values.shape for values in by_variable} == {(len(analysis.variables),)}
+        and fit.vectors.shape[:-1] == fit.mean.shape
+        and analysis.shown <= fit.vectors.shape[1] <= fit.eigenvalues.size
+    )
 
 
 def _not_an_analysis(path: object) -> PcaReportError:

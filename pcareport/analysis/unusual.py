@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pcareport.analysis.digest import Digest, joined, picked
 from pcareport.analysis.parts import Dominant, Unusual, UnusualRow
@@ -19,7 +20,8 @@ _DOMINANT_SHARE = 0.33
 
 
 def with_unusual_rows(analysis: Analysis, digest: Digest, source: Source) -> Analysis:
-    assert analysis.rows is not None
+    rows = analysis.rows
+    assert rows is not None
     held, sample = digest.sample, digest.sample.values
     if len(sample) < analysis.n:
         held = joined([held, picked(digest.extremes, ~np.isin(digest.extremes.rows, held.rows))])
@@ -41,11 +43,13 @@ def with_unusual_rows(analysis: Analysis, digest: Digest, source: Source) -> Ana
         analysis,
         screen=screen,
         unusual=Unusual(len(worst), on_sample, tuple(names[flagged]), details, ratios, congruence),
-        rows=replace(analysis.rows, excess=excess, screened=names),
+        rows=replace(rows, excess=excess, screened=names),
     )
 
 
-def _dominant(analysis: Analysis, values: Array, names: Array) -> tuple[Dominant, ...]:
+def _dominant(
+    analysis: Analysis, values: Array, names: NDArray[np.object_]
+) -> tuple[Dominant, ...]:
     fit, k = analysis.fit, analysis.k
     shares = fit.scores(values, k) ** 2 / ((fit.n - 1) * fit.eigenvalues[:k])
     return tuple(
@@ -62,15 +66,16 @@ def _culprits(analysis: Analysis, screen: Screen, row: Array) -> list[tuple[str,
 
 
 def _without(
-    analysis: Analysis, digest: Digest, values: Array, flagged: Array
+    analysis: Analysis, digest: Digest, values: Array, flagged: NDArray[np.intp]
 ) -> tuple[Array | None, Array | None]:
     """The kept components' ratios, and their likeness to the present ones, without those rows."""
     if not len(flagged) or digest.moments is None:
         return None, None
-    if len(values) == analysis.n or digest.moments.is_wide:
-        rest = Moments.of(np.delete(values, flagged, axis=0))
-    else:
-        rest = digest.moments - Moments.of(values[flagged])
+    rest = Moments.of(np.delete(values, flagged, axis=0))
+    if len(values) < analysis.n and not digest.moments.is_wide:
+        exact = digest.moments - Moments.of(values[flagged])
+        if (exact.sd > 1e-5 * digest.moments.sd).all():  # or a gigantic value took every digit
+            rest = exact
     fit, k = decompose(rest, analysis.settings.scale), analysis.k
     if fit.rank < k:
         return None, None

@@ -14,6 +14,10 @@ def generator() -> np.random.Generator:
 
 def canonical_sample(rows: Array, most: int) -> Array:
     """At most `most` rows, chosen and ordered in a way that their given order cannot affect."""
-    key = np.nan_to_num(rows - np.nanmin(rows, axis=0)) * generator().random(rows.shape[1])
+    low = np.fmin.reduce(rows, axis=0)
+    span = np.fmax.reduce(rows, axis=0) - low
+    weights = generator().random(len(span)) / np.where(span > 0, span, 1)  # nor can their units
+    key = (rows - low) * weights
+    key = np.where(np.isnan(key), -weights * span, key)
     order = np.argsort(np.ascontiguousarray(key).sum(axis=1), kind="stable")
     return rows[order if len(rows) <= most else generator().permutation(order)[:most]]

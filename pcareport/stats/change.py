@@ -9,6 +9,7 @@ sets of loadings, which no flip, swap or turn can affect.
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import stdtr
 
 from pcareport.stats import Array, canonical_sample, generator
@@ -58,7 +59,7 @@ def measure_movement(before: Period, after: Period, rows: Array, k: int) -> Move
     sample = sample - sample.mean(axis=0)
     squares = sample**2
 
-    def loadings(counts: Array) -> Array:
+    def loadings(counts: NDArray[np.intp]) -> Array:
         mean = counts @ sample / m
         sd = np.sqrt(np.maximum(counts @ squares / m - mean**2, 0))
         sd = np.where(sd > 1e-9 * np.abs(mean), sd, np.inf)[:, None]
@@ -67,7 +68,7 @@ def measure_movement(before: Period, after: Period, rows: Array, k: int) -> Move
 
     count = _RESAMPLES if sample.size < 500_000 else _RESAMPLES // 4
     drawn = np.array(
-        [loadings(np.bincount(rng.integers(m, size=m), minlength=m) * 1.0) for _ in range(count)]
+        [loadings(np.bincount(rng.integers(m, size=m), minlength=m)) for _ in range(count)]
     )
     # Two independent resamples stand for the two periods, each scaled to its own size and tails.
     wobble = (drawn - drawn.mean(axis=0)) * np.sqrt(m)
@@ -86,9 +87,8 @@ def shifted_levels(means: Array, sds: Array, sizes: Array) -> list[int]:
 
     Each argument has a row for the earlier period and a row for the later one.
     """
-    errors = sds**2 / sizes[:, None]
-    gap, error = np.abs(means[1] - means[0]), errors.sum(axis=0)
-    freedom = 1 / ((errors / error) ** 2 / (sizes[:, None] - 1)).sum(axis=0)
-    chance = 2 * stdtr(freedom, -gap / np.sqrt(error))
+    gap, error = np.abs(means[1] - means[0]), (sds**2 / sizes[:, None]).sum(axis=0)
+    # The smaller period's degrees of freedom: Satterthwaite's raise false alarms on a few rows.
+    chance = 2 * stdtr(sizes.min() - 1, -gap / np.sqrt(error))
     real = (chance < ALPHA / len(gap)) & (gap >= MATERIAL_SHIFT * sds[0])
     return [int(at) for at in np.argsort(-gap / sds[0], kind="stable") if real[at]]

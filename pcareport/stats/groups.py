@@ -24,21 +24,22 @@ class GroupEffects:
 def compare_groups(scores: Array, codes: NDArray[np.intp]) -> GroupEffects:
     sizes = np.bincount(codes)
     n, count = len(codes), len(sizes)
+    unit = np.where(scores.std(axis=0) > 0, scores.std(axis=0), 1)
+    scores = scores / unit
 
     def sums(values: Array) -> Array:
         return np.column_stack([np.bincount(codes, column) for column in values.T])
 
     means = sums(scores) / sizes[:, None]
     within = sums((scores - means[codes]) ** 2)
-    total = np.maximum(((scores - scores.mean(axis=0)) ** 2).sum(axis=0), 1e-300)
-    between = np.clip(1 - within.sum(axis=0) / total, 0, 1 - 1e-15)
+    between = np.minimum(sizes @ (means - scores.mean(axis=0)) ** 2 / n, 1 - 1e-15)
     p = fdtrc(count - 1, n - count, between / (1 - between) * (n - count) / (count - 1))
 
     largest = np.argsort(-sizes, kind="stable")[:MOST_COMPARED]
     tested = np.sort(largest[sizes[largest] > 1])
     first, second = (tested[side] for side in np.triu_indices(len(tested), 1))
     freedom = np.maximum(sizes - 1, 1)[:, None]
-    errors = np.maximum(within / freedom / sizes[:, None], 1e-30 * total + 1e-150)
+    errors = np.maximum(within / freedom / sizes[:, None], 1e-24)  # above rounding error
     differing = []
     for a in range(scores.shape[1]):  # Welch's t-tests, with Holm's correction
         gap, error = means[first, a] - means[second, a], errors[first, a] + errors[second, a]
@@ -47,6 +48,6 @@ def compare_groups(scores: Array, codes: NDArray[np.intp]) -> GroupEffects:
         chance = 2 * stdtr(1 / parts, -np.abs(gap) / np.sqrt(error))
         order = np.argsort(chance, kind="stable")
         passed = np.cumprod(chance[order] * np.arange(len(order), 0, -1) < 0.05).astype(bool)
-        pairs = [(int(first[at]), int(second[at]))[:: 1 if gap[at] > 0 else -1] for at in order]
-        differing.append([(pair[0], pair[1]) for pair in pairs[: passed.sum()]])
-    return GroupEffects(sizes.tolist(), means, between, p, differing, len(first))
+        higher, lower = np.where(gap > 0, [first, second], [second, first]).tolist()
+        differing.append([(higher[at], lower[at]) for at in order[passed]])
+    return GroupEffects(sizes.tolist(), means * unit, between, p, differing, len(first))

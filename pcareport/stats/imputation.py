@@ -38,9 +38,8 @@ def fit_imputer(rows: Array) -> Imputer:
     n, p = sample.shape
     filled = np.where(np.isnan(sample), np.nanmean(rows, axis=0), sample)
     fit = decompose(Moments.of(filled))
-    count = len(fit.eigenvalues)
-    # Decided once, before filling sharpens the structure. One spare does less harm than one short.
-    k = int(np.clip(by_noise(fit.eigenvalues, noise_eigenvalues(n, p)) + 1, 1, max(1, count // 2)))
+    if not (k := _component_count(fit.eigenvalues, noise_eigenvalues(n, p))):
+        return Imputer(fit.mean, fit.sd, np.zeros((p, 1)), 1.0)
     for _ in range(100):
         noise = max(float(fit.eigenvalues[k:].sum() / (p - k)), 1e-8)
         noise = min(noise * n / max(n - 1 - k, 1), fit.eigenvalues[0])
@@ -51,3 +50,12 @@ def fit_imputer(rows: Array) -> Imputer:
             break
         fit = decompose(Moments.of(filled))
     return imputer
+
+
+def _component_count(eigenvalues: Array, noise: Array) -> int:
+    """Decided once, beforehand: filling from a component makes it look real, even in pure noise."""
+    k = by_noise(eigenvalues, noise)
+    rest, chance = eigenvalues[k:], noise[: len(noise) - k]
+    # Large components hold the next under the noise line: take it if it towers over the rest.
+    spare = len(rest) > 1 and rest[0] * chance.mean() > 1.25 * chance[0] * rest.mean()
+    return min(k + bool(k and spare), max(1, len(eigenvalues) // 2))

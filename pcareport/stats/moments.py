@@ -21,8 +21,11 @@ class Moments:
 
     @classmethod
     def of(cls, rows: Array) -> "Moments":
-        mean = rows.mean(axis=0)
-        return cls(len(rows), mean, _smaller_form(rows - mean))
+        # From the first row, so that a constant comes out exactly 0 and an offset costs no digit.
+        centred = rows - rows[0]
+        shift = np.einsum("ij->j", centred) / len(rows)
+        centred -= shift
+        return cls(len(rows), rows[0] + shift, _smaller_form(centred))
 
     @property
     def is_wide(self) -> bool:

@@ -7,6 +7,7 @@ three quarters of the rows, so that a cluster of outliers cannot pull them towar
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import fdtri, stdtrit
 
 from pcareport.stats import Array, canonical_sample
@@ -16,6 +17,7 @@ from pcareport.stats.pca import Fit, decompose
 FEWEST_ROWS = 12
 ALPHA = 0.0025  # for each of the two distances
 _CORE = 0.75
+_ALONE = 0.8
 
 
 @dataclass(frozen=True)
@@ -39,10 +41,21 @@ class Screen:
         return distances / np.where(self.limits > 0, self.limits, np.inf)
 
     def blame(self, row: Array) -> Array:
-        """Each variable's signed part in whichever distance is further past its limit."""
+        """Each variable's signed part in the row's distances."""
         scaled, vectors = self.fit.scaled(row), self.fit.vectors[:, : self.k]
         within, off = self.excess(self.distances(row[None]))[0]
-        return scaled - vectors @ (scaled @ vectors) if off > within else scaled
+        scores = scaled @ vectors
+        residual = scaled - vectors @ scores
+        # One wrong cell smears over its neighbours' residuals. So first ask whether correcting
+        # a single variable would remove most of both distances (Alcala and Qin, 2009).
+        along, across = self.excess(np.ones(2))
+        weighted = vectors * (along / self.fit.eigenvalues[: self.k])
+        slope = weighted @ scores + across * residual
+        curve = (weighted * vectors).sum(axis=1) + across * (1 - (vectors**2).sum(axis=1))
+        removed = slope * (slope / np.where(curve > 0, curve, np.inf))
+        if removed.max() > _ALONE * (within + off):
+            return np.sign(slope) * (removed >= removed.max() * (1 - 1e-6))
+        return residual if off > within else scaled
 
 
 def sample_size(p: int) -> int:
@@ -50,19 +63,26 @@ def sample_size(p: int) -> int:
 
 
 def fit_screen(rows: Array, k: int, scale: str) -> Screen | None:
-    """None where the rows are too few, or most of them identical."""
+    """None where the rows are too few, or most variables have one value in most rows."""
     sample = canonical_sample(rows, sample_size(rows.shape[1]))
     n = len(sample)
     if n < FEWEST_ROWS:
         return None
     deviations = np.abs(sample - np.median(sample, axis=0))
     typical = np.quantile(deviations, _CORE, axis=0)
-    fallback = np.where(sample.std(axis=0) > 0, sample.std(axis=0), 1)
-    remoteness = ((deviations / np.where(typical > 0, typical, fallback)) ** 2).sum(axis=1)
+    lumpy = np.flatnonzero(typical == 0)
+    if 2 * len(lumpy) > len(typical):
+        return None
+    # The core may hold none of a 0/1 item's rare 1s. Such a step counts as one SD, not as endless.
+    steps = np.zeros(len(typical))
+    for at in lumpy:
+        others = deviations[deviations[:, at] > 0, at]
+        steps[at] = np.median(others) if len(others) else np.ptp(rows[:, at])
+    remoteness = ((deviations / np.maximum(typical + steps, 1e-300)) ** 2).sum(axis=1)
     inside = remoteness <= np.quantile(remoteness, _CORE)
     screen = None
     for step in range(4):  # concentrate, then readmit every row that is within the limits
-        fitted = _fitted(sample, inside, min(k, n // 4), scale, fallback)
+        fitted = _fitted(sample, inside, min(k, n // 4), scale, steps)
         if fitted is None:
             break
         screen, distances = fitted
@@ -73,16 +93,12 @@ def fit_screen(rows: Array, k: int, scale: str) -> Screen | None:
 
 
 def _fitted(
-    sample: Array, inside: Array, k: int, scale: str, fallback: Array
+    sample: Array, inside: NDArray[np.bool_], k: int, scale: str, steps: Array
 ) -> tuple[Screen, Array] | None:
-    moments = Moments.of(sample[inside])
-    fit = decompose(moments, scale)
+    fit = decompose(Moments.of(sample[inside]), scale, steps)
     if not (k := min(k, fit.rank)):
         return None
     fit = replace(fit, vectors=fit.vectors[:, :k].copy())
-    if scale != "none":  # a rare 1 in a 0/1 item is measured by its spread over all rows
-        flat = moments.sd <= 1e-12 * np.abs(moments.mean)
-        fit = replace(fit, divisor=np.where(flat, fallback, fit.divisor))
     screen = Screen(fit, k, np.ones(2))
     distances = screen.distances(sample)
     n, m = len(sample), fit.n
@@ -110,6 +126,6 @@ def _normal_limits(fit: Fit, k: int) -> Array:
     within = k * (n**2 - 1) / (n * (n - k)) * fdtri(k, n - k, 1 - ALPHA)
     if not rest.any():
         return np.array([within, 0])
-    freedom = rest.sum() ** 2 / (rest**2).sum()
+    freedom = 1 / ((rest / rest.sum()) ** 2).sum()
     off = rest.sum() * (n + 1) / (n - k - 1) * fdtri(freedom, freedom * (n - k), 1 - ALPHA)
     return np.array([within, off])

@@ -60,9 +60,9 @@ class Fit:
         return replace(self, vectors=vectors)
 
 
-def decompose(moments: Moments, scale: str = "standard") -> Fit:
+def decompose(moments: Moments, scale: str = "standard", least_sd: Array | float = 0) -> Fit:
     n, p = moments.n, len(moments.mean)
-    sd = moments.sd
+    sd = np.maximum(moments.sd, least_sd)
     sd = np.where(sd > 0, sd, 1.0)  # a variable can be constant within a resample
     divisor = {"standard": sd, "sklearn": sd * np.sqrt((n - 1) / n), "none": np.ones(p)}[scale]
     if moments.is_wide:
@@ -76,8 +76,23 @@ def decompose(moments: Moments, scale: str = "standard") -> Fit:
         elif scale == "sklearn":
             values = values * n / (n - 1)
     count = min(n - 1, p)
-    vectors = vectors[:, :count]
-    return Fit(n, moments.mean, sd, divisor, values[:count], vectors * leading_signs(vectors))
+    values, vectors = values[:count], _settled(values[:count], vectors[:, :count])
+    return Fit(n, moments.mean, sd, divisor, values, vectors * leading_signs(vectors))
+
+
+def _settled(values: Array, vectors: Array) -> Array:
+    """Leave no direction to rounding error, which depends on the order of the rows.
+
+    A component without variance gets none. Tied ones favour the earlier variables.
+    """
+    vectors = np.multiply(vectors, values > 0, order="C")
+    tied = values[1:] > values[:-1] * (1 - _TIE)
+    if tied.any():
+        weights = 1 / np.arange(1, len(vectors) + 1)
+        for run in np.split(np.arange(len(values)), np.flatnonzero(~tied) + 1):
+            span = vectors[:, run]
+            vectors[:, run] = span @ np.linalg.eigh(-(span.T * weights) @ span)[1]
+    return vectors
 
 
 def _eigen(matrix: Array) -> tuple[Array, Array]:

@@ -22,7 +22,10 @@ class Retention:
 def bend(eigenvalues: Array) -> Array:
     """How far each √λ lies below the line from the first to the last, as a share of the fall."""
     roots = np.sqrt(eigenvalues)
-    return (np.linspace(roots[0], roots[-1], len(roots)) - roots) / (roots[0] - roots[-1] or 1)
+    fall = roots[0] - roots[-1]
+    if fall <= _TOLERANCE * roots[0]:
+        return np.zeros(len(roots))
+    return (np.linspace(roots[0], roots[-1], len(roots)) - roots) / fall
 
 
 def by_elbow(eigenvalues: Array) -> int:

@@ -19,7 +19,7 @@ class Rotation:
     @property
     def correlations(self) -> Array:
         """Between the rotated components."""
-        return np.linalg.inv(self.matrix.T @ self.matrix)
+        return np.linalg.inv(self.matrix.T @ self.matrix).astype(float)
 
     @property
     def sums_of_squares(self) -> Array:
@@ -34,11 +34,13 @@ class Rotation:
         return replace(self, loadings=self.loadings * signs, matrix=self.matrix * signs)
 
 
-def rotate(loadings: Array, method: str) -> Rotation:
-    """The rotated components, largest first."""
+def rotate(loadings: Array, method: str) -> Rotation | None:
+    """The rotated components, largest first; None if promax makes two of them one."""
     matrix = _varimax(loadings)
     if method == "promax":
-        matrix = matrix @ _promax(loadings @ matrix)
+        if (slant := _promax(loadings @ matrix)) is None:
+            return None
+        matrix = matrix @ slant
     order = np.argsort(-Rotation(method, loadings @ matrix, matrix).sums_of_squares, kind="stable")
     rotation = Rotation(method, loadings @ matrix[:, order], matrix[:, order])
     return rotation.with_signs(leading_signs(rotation.loadings))
@@ -46,7 +48,8 @@ def rotate(loadings: Array, method: str) -> Rotation:
 
 def _varimax(loadings: Array) -> Array:
     lengths = np.sqrt((loadings**2).sum(axis=1, keepdims=True))
-    rotated = loadings / np.maximum(lengths, 1e-300)  # Kaiser normalisation
+    # Kaiser normalisation, which must not blow rounding error up into a direction.
+    rotated = loadings / np.where(lengths > 1e-12 * lengths.max(), lengths, np.inf)
     p, k = rotated.shape
     matrix = np.eye(k)
     # Kaiser's pairwise turns: unlike the gradient form, they do not stall on symmetric loadings.
@@ -64,8 +67,12 @@ def _varimax(loadings: Array) -> Array:
     return matrix
 
 
-def _promax(varimax: Array) -> Array:
-    target = varimax * np.abs(varimax) ** (_PROMAX_POWER - 1)
-    matrix = np.linalg.lstsq(varimax, target)[0]
+def _promax(varimax: Array) -> Array | None:
+    sizes = np.abs(varimax).max(axis=0)
+    unit = varimax / sizes  # the result is the same, and no power overflows
+    target = unit * np.abs(unit) ** (_PROMAX_POWER - 1)
+    matrix = np.linalg.lstsq(unit, target)[0] / sizes[:, None] * sizes
     matrix /= np.linalg.norm(matrix, axis=0)
+    if np.linalg.cond(matrix) > 1e5:
+        return None
     return matrix * np.sqrt(np.diag(np.linalg.inv(matrix.T @ matrix)))

@@ -44,12 +44,14 @@ def assess_stability(
         return None
     sample = np.ascontiguousarray(canonical_sample(rows, m))
     own = Moments.of(sample)
+    # In the table's own SDs, so that a gross value in the sample cannot make a variance negative.
+    stretch = moments.sd / np.where(own.sd > 0, own.sd, np.inf) * (moments.n / m) ** 0.25
     rng = generator()
     ratios, correlations, same = [], [], []
     for _ in range(count):
         drawn = Moments.of(sample.take(rng.integers(m, size=m), axis=0))
         if m < moments.n:  # add the sample's wobble, shrunk to the table's size, to the table
-            wobble = (drawn.spread - own.spread) * np.sqrt(moments.n / m)
+            wobble = (drawn.spread - own.spread) * np.outer(stretch, stretch)
             drawn = replace(moments, spread=moments.spread + wobble)
         again = decompose(drawn, scale)
         if not again.rank:
@@ -62,10 +64,10 @@ def assess_stability(
         correlations.append(aligned)
         same.append(bool(picks_same_k and picks_same_k(again.eigenvalues)))
     return Stability(
-        count,
+        len(ratios),
         m,
         _ratio_limits(fit.ratios[:shown], np.array(ratios)),
-        _correlation_limits(fit.correlations(shown), np.array(correlations), fit.n),
+        _correlation_limits(fit, np.array(correlations)),
         float(np.mean(same)) if picks_same_k else None,
     )
 
@@ -78,12 +80,38 @@ def _ratio_limits(estimate: Array, drawn: Array) -> Array:
     return np.clip([low, high], 0, 1)
 
 
-def _correlation_limits(estimate: Array, drawn: Array, n: int) -> Array:
+def _correlation_limits(fit: Fit, drawn: Array) -> Array:
     def fisher(correlation: Array) -> Array:
         return np.arctanh(np.clip(correlation, -1 + 1e-12, 1 - 1e-12))
 
-    reach = (_Z + 2.4 / (n - 3)) * fisher(drawn).std(axis=0, ddof=1)  # Student's t, nearly
-    return np.tanh([fisher(estimate) - reach, fisher(estimate) + reach])
+    shown = drawn.shape[2]
+    estimate, turned = fisher(fit.correlations(shown)), _turned(fit, shown)
+    reach = (_Z + 2.4 / (fit.n - 3)) * fisher(drawn).std(axis=0, ddof=1)  # Student's t, nearly
+    low, high = np.tanh([estimate - reach, estimate + reach])
+    return np.clip([np.minimum(low, turned.min(0)), np.maximum(high, turned.max(0))], -1, 1)
+
+
+def _turned(fit: Fit, shown: int) -> Array:
+    """Correlations with each component, turned towards its neighbours as far as the data allow.
+
+    A sample sets close eigenvalues further apart than they are, so resamples turn too little.
+    """
+    roots = np.sqrt(fit.eigenvalues[: shown + 2] / fit.eigenvalues[0])
+    correlations, turned = fit.correlations(shown + 2), []
+    for step in (-2, -1, 1, 2):
+        own = np.arange(shown)
+        other = np.clip(own + step, 0, len(roots) - 1)
+        a, b = roots[own], roots[other]
+        # Turned by θ, the two covary by gap × sin(2θ) / 2, with a standard error of ab / √n.
+        sine = 2 * _Z * a * b / np.sqrt(fit.n) / np.maximum(np.abs(a**2 - b**2), 1e-300)
+        widest = np.where(sine < 1, np.arcsin(np.minimum(sine, 1)) / 2, np.pi / 3)
+        widest *= (own != other) & (sine > 0.5)  # resamples get small turns right
+        for angle in np.outer([-1, -0.5, 0.5, 1], widest):
+            mixed = np.arctan2(b * np.sin(angle), a * np.cos(angle))
+            turned.append(
+                correlations[:, own] * np.cos(mixed) + correlations[:, other] * np.sin(mixed)
+            )
+    return np.array(turned)
 
 
 def too_close(eigenvalues: Array, n: int, k: int) -> list[int]:
