@@ -1,0 +1,47 @@
+import itertools
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from pcareport.stats.change import shifted_levels
+from pcareport.stats.groups import MOST_COMPARED, compare_groups
+from pcareport.stats.stability import too_close
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_groups_agree_with_scipy(seed):
+    rng = np.random.default_rng(seed)
+    samples = [rng.normal(0.6 * at, 1 + at / 4, size) for at, size in enumerate((9, 30, 14, 20))]
+    scores, sizes = np.concatenate(samples), list(map(len, samples))
+    effects = compare_groups(scores[:, None], np.repeat(range(4), sizes))
+    means = [sample.mean() for sample in samples]
+    assert effects.means[:, 0] == pytest.approx(means)
+    assert effects.p[0] == pytest.approx(stats.f_oneway(*samples).pvalue)
+    assert effects.between[0] == pytest.approx(np.repeat(means, sizes).var() / scores.var())
+
+    tests = sorted(
+        (stats.ttest_ind(samples[a], samples[b], equal_var=False).pvalue, (a, b))
+        for a, b in itertools.permutations(range(4), 2)
+        if means[a] > means[b]
+    )
+    holm = itertools.takewhile(lambda test: test[1][0] < 0.05 / (6 - test[0]), enumerate(tests))
+    assert effects.differing[0] == [pair for _, (_, pair) in holm]
+
+
+def test_only_the_largest_groups_and_no_single_rows_are_paired():
+    for sizes, compared in (([3] * 100, MOST_COMPARED), ([5, 5, 1], 2), ([5, 1], 1)):
+        codes = np.repeat(range(len(sizes)), sizes)
+        effects = compare_groups(np.random.default_rng(0).normal(size=(len(codes), 2)), codes)
+        assert effects.pairs_tested == compared * (compared - 1) // 2
+
+
+@pytest.mark.parametrize(("n", "shifted"), [(5, []), (200, [2]), (10**6, [2, 1])])
+def test_a_shift_must_be_both_real_and_large(n, shifted):
+    means = np.array([[0, 0, 0], [0.1, 0.25, -1]])
+    assert shifted_levels(means, np.ones((2, 3)), np.array([n, n])) == shifted
+
+
+def test_close_components_separate_as_rows_are_added():
+    eigenvalues = np.array([4, 2, 1.8, 0.1, 0.1])
+    assert [too_close(eigenvalues, n, 3) for n in (100, 10_000)] == [[1], []]
