@@ -82,7 +82,7 @@ def read_cells(
     plain &= ~np.isinf(numbers).any(axis=0)
     words = {}
     if not plain.all() or na:
-        numbers = np.require(numbers, requirements="WO")
+        numbers = np.require(numbers, requirements=["W", "O"])
     for column in np.flatnonzero(~plain).tolist():
         own = marks.get(column, decimal)
         numbers[:, column], words[column] = _read_column(block.iloc[:, column], own, na)

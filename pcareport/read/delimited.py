@@ -38,6 +38,7 @@ ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp932", "euc_jp", "cp1252"]
 SEPARATORS = "\t;|, "  # rarest in ordinary text first
 _SAMPLE_BYTES = 1 << 20
 _LONGEST_LINE = 1 << 22
+_LONGEST_NOTE = 50  # in cells beyond the header
 _TAIL_BYTES = 1 << 16
 _MARKUP = re.compile(r'\s*(\[\s*[\[{]|\{\s*"|<(!doctype|\?xml|html|table))', re.IGNORECASE)
 _JAPANESE = re.compile(r"(?<![A-Za-z])(?:[℃-鿿！-～￥]|[｡-ﾟ]{2})(?![A-Za-z])|[A-Z][一-鿿]\W")
@@ -58,7 +59,7 @@ def open_delimited(path: Path, name: str, options: Options) -> Grid:
     origin = Origin(name, "text", encoding, separator)
     widest = max(map(len, rows + tail), default=0)
     blocks = partial(_blocks, path, origin, widest, options.progress)
-    return Grid(origin, list(map(cell_texts, rows)), blocks)
+    return Grid(origin, list(map(cell_texts, rows)), blocks, quoted="".join(lines[:1])[:1] == '"')
 
 
 def read_text(path: Path) -> str:
@@ -124,8 +125,12 @@ def _doubt(match: charset_normalizer.CharsetMatch) -> int:
     if match.encoding in ("cp932", "euc_jp"):  # these read Région as R馮ion, and °C as ｰC
         return 2 if _JAPANESE.search(str(match)) else 4
     if match.encoding == "utf_16_le":
-        return 0 if b"\0" in match.raw[:200] else 5
+        return 0 if _is_full_of_zeros(match.raw[:200]) else 5
     return 3 if match.encoding == "cp1252" else 1
+
+
+def _is_full_of_zeros(sample: bytes | bytearray) -> bool:
+    return sample.count(0) > len(sample) / 10
 
 
 def _not_text(name: str) -> PcaReportError:
@@ -136,7 +141,7 @@ def _not_text(name: str) -> PcaReportError:
 
 
 def _refuse_other_formats(start: str, name: str) -> None:
-    if "\0" in start:
+    if _is_full_of_zeros(start.encode()):
         raise _not_text(name)
     if _MARKUP.match(start):
         raise PcaReportError(f"{name} is JSON, HTML or XML. Save the table as CSV or .xlsx.")
@@ -202,7 +207,8 @@ def _refuse_if_cut_short(tail: list[list[str]], name: str) -> None:
 def _blocks(
     path: Path, origin: Origin, widest: int, progress: bool, shape: Shape
 ) -> Iterator[pd.DataFrame]:
-    columns = max(widest, shape.width) + 1  # with room for a long note, and one cell to spare
+    # With room for a note that holds separators, and one cell to spare.
+    columns = max(shape.width, min(widest, shape.width + _LONGEST_NOTE)) + 1
     separator = origin.separator or ","
     with _text(path, origin.name, origin.encoding or "utf-8", progress) as stream:
         for _ in islice(_records(stream, separator), shape.start):
@@ -214,9 +220,9 @@ def _blocks(
                 header=0,
                 index_col=False,
                 names=range(columns),
-                converters=dict.fromkeys(shape.text_columns, str),
+                dtype=dict.fromkeys(shape.text_columns, object) or None,
                 decimal=shape.decimal,
-                na_values=_COMMON_GAPS,
+                na_values=_gaps(columns, shape),
                 keep_default_na=False,
                 skipinitialspace=True,
                 skip_blank_lines=False,
@@ -224,6 +230,7 @@ def _blocks(
                 chunksize=block_rows(shape.width),
             ):
                 block.index += shape.start + 1
+                _refuse_swallowed_rows(block, shape, origin)
                 yield _without_spare_columns(block, shape.width, origin.name)
         except pd.errors.ParserError as error:
             line = re.search(r"in line (\d+)", str(error))
@@ -233,6 +240,27 @@ def _blocks(
                 f"{origin.name} has a quotation mark that is never closed, or is truncated. "
                 "Mend it or export it again."
             ) from None
+
+
+def _gaps(columns: int, shape: Shape) -> Any:
+    """In a column of text, NA may be North America. A list a column is slow in a wide table."""
+    if not shape.text_columns or columns > 1_000:
+        return _COMMON_GAPS
+    return {c: [""] if c in shape.text_columns else _COMMON_GAPS for c in range(columns)}
+
+
+def _refuse_swallowed_rows(block: pd.DataFrame, shape: Shape, origin: Origin) -> None:
+    """Two stray quotation marks make one cell of all the rows between them."""
+    separator = re.escape(origin.separator or ",")
+    end_of_row = re.compile(rf"(?:{separator}[-\d.]+){{2}}{separator}?\n")
+    for column in shape.text_columns:
+        cells = block[column].dropna()
+        if "\n" in "".join(cells.tolist()):
+            for line in cells.index[cells.str.contains(end_of_row)]:
+                raise PcaReportError(
+                    f"Line {line} of {origin.name} has a quotation mark that is never closed, so "
+                    'the rows under it run into one cell. Remove it, or double it ("").'
+                )
 
 
 class _Padded(io.TextIOBase):
@@ -259,5 +287,6 @@ def _without_spare_columns(block: pd.DataFrame, width: int, name: str) -> pd.Dat
 def _too_many_cells(name: str, line: int) -> PcaReportError:
     return PcaReportError(
         f"Line {line} of {name} has more cells than the header. A separator inside a value, as "
-        'in 1,234, needs quotes ("1,234"); or name the right separator with --sep.'
+        'in 1,234, needs quotes ("1,234"), and every column needs a header cell; or name the '
+        "right separator with --sep."
     )

@@ -1,5 +1,6 @@
 """Tables that already have columns: DataFrames, arrays and Parquet files."""
 
+import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,6 +18,8 @@ from pcareport.read.grid import Grid, Origin, Shape, block_rows, cell_text, head
 def as_frame(data: Any) -> pd.DataFrame:
     if isinstance(data, pd.DataFrame):
         return data.copy(deep=False)  # copy-on-write: later edits by the caller do not reach us
+    if isinstance(data, io.IOBase):
+        raise PcaReportError("Cannot analyse an open file. Give its path, or a DataFrame.")
     try:
         frame = pd.DataFrame(data)
     except (ValueError, TypeError):

@@ -52,6 +52,7 @@ class Grid:
     # Data rows in blocks, with columns numbered from 0 and the line numbers as index.
     blocks: Callable[[Shape], Iterator[pd.DataFrame]]
     named: bool = False  # the first line is known to hold column names
+    quoted: bool = False  # the text begins with a quotation mark, as R writes it
     coded: frozenset[int] = frozenset()  # columns known to hold categories or an index
 
     def __post_init__(self) -> None:

@@ -48,6 +48,8 @@ def find_layout(grid: Grid, options: Options) -> Layout:
         lines = {*above}
     header = {line: _aligned(grid.head[line], head, grid) for line in sorted(lines)}
     names = name_columns(header, worded, head.numeric or head.text or [0], head.width)
+    if not names.lines:
+        _refuse_scant_header(head, start, grid, options)
 
     width = head.width
     if grid.origin.format == "text" and names.lines:
@@ -119,17 +121,28 @@ def _aligned(row: list[str], head: Head, grid: Grid) -> list[str]:
     ends_filled = any(other[-1] for other in head.body)
     first = [other[0] for other in head.body]
     has_row_names = len(set(first)) == len(first) and (0 in head.text or "".join(first).isdigit())
-    split = grid.origin.separator == "," and _splits_thousands(head)
+    split = grid.origin.separator == "," and not grid.quoted and _may_split_numbers(head)
     return ["", *row] if ends_filled and has_row_names and not split else row
 
 
-def _splits_thousands(head: Head) -> bool:
-    """Whether some column looks like the last three digits of the one before it."""
-    return any(
+def _may_split_numbers(head: Head) -> bool:
+    """Whether the extra cell could come from a decimal comma or a thousands comma."""
+    return not any("." in row[c] for row in head.body for c in head.numeric) or any(
         all(re.fullmatch(r"\D?\d{1,3},\d{3}(\.\d+)?", f"{r[c - 1]},{r[c]}") for r in head.body)
         for c in head.numeric
         if c
     )
+
+
+def _refuse_scant_header(head: Head, start: int, grid: Grid, options: Options) -> None:
+    """No names were found. That is no headerless table if a line was evidently meant as one."""
+    line = max(options.header or [start])
+    if options.header or (options.header is None and line and head.words(head.rows[line - 1])[1:]):
+        raise PcaReportError(
+            f"Line {line} of {grid.origin.name} names too few of the columns to be the header. "
+            'A separator inside a value, as in 1,5, needs quotes ("1,5"); or give the right line '
+            "with --header LINE, or --header none."
+        )
 
 
 def _refuse_split_names(width: int, head: Head, start: int, grid: Grid) -> None:

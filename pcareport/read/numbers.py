@@ -55,6 +55,7 @@ _UNITS = (
     r"|[かヶカケヵ]月|坪|トン|pts?|pcs|°[CF]|[kmμ]?g|[kcmμn]?m[23]?|[mk]?[lL]|t|ha|lbs?|oz|ft|mi"
     r"|m?s|sec|min|h|hrs?|hours?|days?|years?|yrs?|k?cal|[kM]?Wh?|[kMG]?Hz|[hkM]?Pa|[kKMGT]B"
     r"|km/h|m/s|mph|mmHg|bpm|pp[mb]|dB|mg/[dm]?[lL]|yen|kr|zł"
+    r"|rpm|hp|[mk]?V|k?J|m?mol/[lL]|acres?|sq ?ft"
 )
 UNIT = re.compile(rf"(?:[千万億兆]|百万)?(?:{_UNITS}|{_CURRENCY})")
 _MAGNITUDES = {"千": 1e3, "万": 1e4, "百万": 1e6, "千万": 1e7, "億": 1e8, "兆": 1e12}

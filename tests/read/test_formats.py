@@ -67,6 +67,11 @@ def test_markdown(save, wrap, edge):
     read(save(wrap.format(table))).holds(X, NAMES)
 
 
+def test_invisible_characters(save):
+    content = text(shops()).replace("Ash B", "Ash\0B").replace(",-", ",\u200e-")
+    read(save(content)).holds(X, NAMES)
+
+
 def test_fenced_csv(save):
     read(save(f"```csv\n{text(bare())}```\n")).holds(X, NAMES)
 
@@ -90,6 +95,23 @@ def test_unquoted_thousands_commas_are_refused(save, rows):
         lines[row + 1].insert(1, 1 + row % 7)
     with refused("more cells than the header"):
         read(save(lines))
+
+
+@pytest.mark.parametrize("split", [[3], [0, 1, 2, 3]], ids=str)
+def test_unquoted_decimal_commas_are_refused(save, split):
+    rows = [[f"{n},5" if at in split else n for at, n in enumerate(row)] for row in COUNTS]
+    with refused("needs quotes"):
+        read(save(text(shops(rows)).replace('"', "")))
+
+
+def test_stray_quotation_marks_cannot_swallow_rows(save):
+    with refused("Line 4 .* never closed"):
+        read(save(text(shops()).replace("Ash D", '"Ash D').replace("Elm D", '"Elm D')))
+    read(save(text(shops()).replace("Ash D", '"Ash\nD, 5"').replace("Elm D", '5" nail'))).holds(X)
+
+
+def test_na_is_a_word_in_a_column_of_words(save):
+    read(save(beside("area2", ["NA", "EU"] * 12, shops(), 1)), where="area2=NA").holds(X[::2])
 
 
 def test_gzip(save):
