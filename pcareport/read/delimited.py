@@ -58,7 +58,9 @@ def open_delimited(path: Path, name: str, options: Options) -> Grid:
     _refuse_if_cut_short(tail, name)
     origin = Origin(name, "text", encoding, separator)
     widest = max(map(len, rows + tail), default=0)
-    blocks = partial(_blocks, path, origin, widest, options.progress)
+    # Skipping spaces slows pandas by a fifth, and only a quotation mark after one needs it.
+    spaced = any(f"{separator} " in line for line in lines)
+    blocks = partial(_blocks, path, origin, widest, spaced, options.progress)
     return Grid(origin, list(map(cell_texts, rows)), blocks, quoted="".join(lines[:1])[:1] == '"')
 
 
@@ -205,7 +207,7 @@ def _refuse_if_cut_short(tail: list[list[str]], name: str) -> None:
 
 
 def _blocks(
-    path: Path, origin: Origin, widest: int, progress: bool, shape: Shape
+    path: Path, origin: Origin, widest: int, spaced: bool, progress: bool, shape: Shape
 ) -> Iterator[pd.DataFrame]:
     # With room for a note that holds separators, and one cell to spare.
     columns = max(shape.width, min(widest, shape.width + _LONGEST_NOTE)) + 1
@@ -224,7 +226,7 @@ def _blocks(
                 decimal=shape.decimal,
                 na_values=_gaps(columns, shape),
                 keep_default_na=False,
-                skipinitialspace=True,
+                skipinitialspace=spaced,
                 skip_blank_lines=False,
                 low_memory=False,
                 chunksize=block_rows(shape.width),

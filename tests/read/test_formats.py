@@ -72,6 +72,11 @@ def test_invisible_characters(save):
     read(save(content)).holds(X, NAMES)
 
 
+def test_spaces_after_separators(save):
+    rows = shops([[f'"{value:,}"' for value in row] for row in X.tolist()])
+    read(save("\n".join(", ".join(row) for row in rows))).holds(X, NAMES)
+
+
 def test_fenced_csv(save):
     read(save(f"```csv\n{text(bare())}```\n")).holds(X, NAMES)
 
