@@ -66,18 +66,19 @@ def assess_stability(
     return Stability(
         len(ratios),
         m,
-        _ratio_limits(fit.ratios[:shown], np.array(ratios)),
+        _ratio_limits(fit.ratios[:shown], np.array(ratios), p),
         _correlation_limits(fit, np.array(correlations)),
         float(np.mean(same)) if picks_same_k else None,
     )
 
 
-def _ratio_limits(estimate: Array, drawn: Array) -> Array:
+def _ratio_limits(estimate: Array, drawn: Array, p: int) -> Array:
     # A sample overstates its leading ratios, and a resample does so again by about as much.
     centre = 2 * estimate - drawn.mean(axis=0)
     reach = 1.05 * _Z * drawn.std(axis=0, ddof=1)
-    low, high = np.minimum(centre - reach, estimate), np.maximum(centre + reach, estimate)
-    return np.clip([low, high], 0, 1)
+    place = np.arange(1, len(estimate) + 1)  # bounds a ratio: the first is at least the average
+    low, high = np.clip([centre - reach, centre + reach], (place == 1) / p, 1 / place)
+    return np.array([np.minimum(low, estimate), np.maximum(high, estimate)])
 
 
 def _correlation_limits(fit: Fit, drawn: Array) -> Array:

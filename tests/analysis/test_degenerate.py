@@ -64,6 +64,8 @@ def assert_sound(analysis, tmp_path):
     assert np.isfinite(pd.concat(analysis.score_blocks(quality=True))).all(axis=None)
     assert analysis.cumulative.iloc[-1] == pytest.approx(1)
     assert 1 <= analysis.k <= analysis.fit.rank
+    if analysis.stability:
+        assert analysis.stability.ratios[0, 0] > 0.999 / len(analysis.variables)
     if analysis.rotation:
         assert np.allclose(analysis.rotated_scores.var(), 1, atol=1e-3)
     if analysis.groups:
