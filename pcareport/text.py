@@ -77,7 +77,7 @@ def format_number(value: float, style: str) -> str:
         return f"{100 * value:.6g}%"
     if style == "p":
         return "< 0.001" if value < 0.001 else f"{value:.3f}"
-    if style == "num":
+    if style == "num" or abs(value) >= 1e15:
         magnitude = math.floor(math.log10(abs(value))) if value else 0
         if not -6 <= magnitude < 13:
             return f"{value:.2e}".replace("-", "−")
@@ -115,8 +115,9 @@ def catalogue(language: str) -> dict[str, str]:
 class Translator(string.Formatter):
     """Writes text in one language.
 
-    In a catalogue, `{x:pct1}` styles a number, `{k:row|rows}` picks singular or plural by a count
-    or a list, `{x:bare}` leaves a name unquoted, `{x:whole}` uncut too, and `{x:code}` writes a component as PC1.
+    In a catalogue, `{x:pct1}` styles a number, and `{k:row|rows}` picks singular or plural by a
+    count or a list. `{x:bare}` leaves a name unquoted, `{x:whole}` uncut too, and `{x:code}` writes
+    a component as PC1.
     """
 
     def __init__(
@@ -171,8 +172,8 @@ class Translator(string.Formatter):
                 month = self.lines["name.months"].split()[value.month - 1]
                 return self(say("name.date", year=str(value.year), month=month, day=value.day))
             case Phrase() if value.key == "list.more":
-                items = self.format_field(value.values["items"], style)
-                return self(say(value.key, items=items, count=value.values["count"]))
+                first = self.format_field(value.values["items"], style)
+                return self(say(value.key, items=first, count=value.values["count"]))
             case str() | Phrase() | Number():
                 return self(value)
         return format_number(value, style or "int")

@@ -16,6 +16,7 @@ from pcareport.stats.matching import match, signs_following
 MOST_POSITIONS = 20_000
 TREND_LENGTH = 24
 _LISTED = 6
+_TRACKED = 4  # components in the trend
 
 
 def in_common(ours: Sequence[str], theirs: Sequence[str]) -> tuple[list[int], list[int]]:
@@ -69,10 +70,19 @@ def named_positions(analysis: Analysis, scores: Array) -> dict[str, Array]:
     return dict(zip(names[counts == 1], scores[first[counts == 1]], strict=True))
 
 
-def point(analysis: Analysis) -> Point:
+def point(analysis: Analysis, count: int = _TRACKED) -> Point:
     name = analysis.period or analysis.reading.origins[0].name
     changed = analysis.comparison.changed if analysis.comparison else None
-    return Point(name, analysis.n, analysis.k, tuple(analysis.fit.ratios[:4].tolist()), changed)
+    return Point(name, analysis.n, analysis.k, tuple(analysis.fit.ratios[:count].tolist()), changed)
+
+
+def _followed(earlier: Point, numbered_by: Analysis, analysis: Analysis) -> Point:
+    """An earlier period's ratios in the present order of components, so that a swap hides none."""
+    ours, theirs = in_common(analysis.variables, numbered_by.variables)
+    count = len(earlier.ratios)
+    own = analysis.fit.correlations(min(count, _TRACKED))[ours]
+    pairs = match(own, numbered_by.fit.correlations(count)[theirs]) if ours else []
+    return replace(earlier, ratios=tuple(earlier.ratios[p.other] for p in pairs) or earlier.ratios)
 
 
 def same_data(analysis: Analysis, other: Analysis) -> bool:
@@ -90,7 +100,7 @@ def same_data(analysis: Analysis, other: Analysis) -> bool:
 def with_trend(analysis: Analysis, earlier: Iterable[Analysis]) -> Analysis:
     """The trend from a history, which a rerun or a back-filled month may have changed."""
     assert analysis.comparison is not None
-    trend = tuple(map(point, earlier))
+    trend = tuple(_followed(point(other, _TRACKED + 4), other, analysis) for other in earlier)
     return replace(analysis, comparison=replace(analysis.comparison, trend=trend))
 
 
@@ -107,7 +117,10 @@ def compare(analysis: Analysis, baseline: Analysis) -> Comparison:
     sds = np.array([then.sd[theirs], now.sd[ours]])
     shifts = (means[1] - means[0]) / sds[0]
     matches = match(after.loadings[:, :count], before.loadings[:, :count])
-    earlier = baseline.comparison.trend if baseline.comparison else ()
+    earlier = (
+        *(baseline.comparison.trend if baseline.comparison else ()),
+        point(baseline, _TRACKED + 4),
+    )
     comparison = Comparison(
         changed=bool(movement.moved),
         identical=same_data(analysis, baseline),
@@ -132,7 +145,7 @@ def compare(analysis: Analysis, baseline: Analysis) -> Comparison:
         rows=(),
         misfits=None,
         baseline=point(baseline),
-        trend=(*earlier, point(baseline))[-TREND_LENGTH:],
+        trend=tuple(_followed(each, baseline, analysis) for each in earlier[-TREND_LENGTH:]),
         ratios_before=then.ratios[:count],
     )
     return comparison if comparison.removed else _on_baseline_axes(comparison, analysis, baseline)
@@ -147,15 +160,17 @@ def _period(analysis: Analysis, variables: list[int]) -> Period:
 def _partners(
     before: Period, after: Period, at: int, variables: list[str]
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The variables with which this one's correlation fell most, and rose most."""
-    change = after.loadings @ after.loadings[at] - before.loadings @ before.loadings[at]
-    change[at] = 0
-    clear = max(0.2, np.abs(change).max() / 2)
-    fell, rose = (
+    """The variables with which this one lost most correlation, and gained most."""
+    then, now = (period.loadings @ period.loadings[at] for period in (before, after))
+    kept = np.where(then * now > 0, np.minimum(np.abs(then), np.abs(now)), 0)
+    changes = np.abs([then, now]) - kept  # so a reversal is both a loss and a gain
+    changes[:, at] = 0
+    clear = max(0.2, changes.max() / 2)
+    lost, gained = (
         tuple(variables[other] for other in np.argsort(-side)[:3] if side[other] >= clear)
-        for side in (-change, change)
+        for side in changes
     )
-    return fell, rose
+    return lost, gained
 
 
 def _on_baseline_axes(comparison: Comparison, analysis: Analysis, baseline: Analysis) -> Comparison:

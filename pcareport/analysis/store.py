@@ -3,7 +3,6 @@
 import json
 import os
 from dataclasses import fields, is_dataclass, replace
-from pathlib import Path
 from typing import Any, get_origin
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from pcareport.analysis.parts import Travel
 from pcareport.analysis.result import Analysis
 from pcareport.errors import PcaReportError
+from pcareport.options import path as as_path
 from pcareport.stats import Array
 from pcareport.version import __version__
 
@@ -61,7 +61,7 @@ def load(path: str | os.PathLike[str]) -> Analysis:
     import cattrs
 
     try:
-        content = json.loads(Path(path).expanduser().read_bytes())
+        content = json.loads(as_path(path).read_bytes())
         version = int(content["schema_version"])
     except OSError as error:
         raise PcaReportError(f"Cannot read {path}: {error.strerror}.") from None

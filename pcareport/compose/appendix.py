@@ -48,7 +48,8 @@ def provenance(view: View) -> Table:
     rows: list[list[Text]] = [
         [shortened(origin.name, 60), f"SHA-256 {checksum}"]
         for origin, checksum in zip(reading.origins, reading.checksums, strict=False)
-    ][: None if view.complete else 12]
+    ]
+    rows = rows if view.complete else rows[:12]
     options = {
         "scale": settings.scale,
         "k": settings.k,

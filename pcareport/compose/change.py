@@ -16,11 +16,16 @@ from pcareport.text import Component, Name, Number, Phrase, Reference, Text, nam
 _LISTED = 15
 
 
+def baseline_name(comparison: Comparison) -> Phrase:
+    period = comparison.baseline.period
+    return say("change.nameless") if period == "DataFrame" else say("change.named", period=period)
+
+
 def verdict(view: View, most: int = 1) -> list[Phrase]:
     """Whether the structure changed and how, then levels, then the set of variables."""
     comparison = view.analysis.comparison
     assert comparison is not None
-    since = comparison.baseline.period
+    since = baseline_name(comparison)
     if comparison.identical:
         return [say("change.identical", since=since)]
     sentences = [say("change.changed" if comparison.changed else "change.unchanged", since=since)]
@@ -28,7 +33,15 @@ def verdict(view: View, most: int = 1) -> list[Phrase]:
         sentences.append(say("change.moved", columns=names(comparison.moved, 4)))
     for name, (fell, rose) in list(comparison.partners.items())[:most]:
         key = "switched" if fell and rose else "fell" if fell else "rose" if rose else "drifted"
-        sentences.append(say(f"change.{key}", name=Name(name), fell=names(fell), rose=names(rose)))
+        key = "reversed" if set(fell) & set(rose) else key
+        sentences.append(
+            say(
+                f"change.{key}",
+                name=Name(name),
+                fell=names([x for x in fell if x in rose] or fell),
+                rose=names(rose),
+            )
+        )
     if not comparison.changed and np.median(comparison.movement.noise) > 0.5:
         sentences.append(say("change.weak"))
     sentences += _levels(comparison)
@@ -183,17 +196,15 @@ def _travels(comparison: Comparison) -> list[Block]:
         return [Paragraph([say("change.no_axes")])]
     count = min(len(comparison.centre), 6)
 
-    def row(kind: str, name: Text, travelled: np.ndarray) -> list[Text]:
-        return [say(f"term.{kind}"), name, *(Number(value, "s2") for value in travelled[:count])]
+    def row(name: Text, travelled: np.ndarray) -> list[Text]:
+        return [name, *(Number(value, "s2") for value in travelled[:count])]
 
-    rows = [row("mean", say("term.all_rows"), comparison.centre)]
-    for kind, travels in (("group", comparison.groups), ("row", comparison.rows)):
-        rows += [row(kind, Name(each.name), each.after - each.before) for each in travels]
-    header: list[Text] = [
-        say("term.kind"),
-        say("term.name"),
-        *(Component(at).code for at in range(count)),
-    ]
+    rows = [row(say("term.all_rows"), comparison.centre)]
+    for each in comparison.groups:
+        rows.append(row(say("term.mean_of", name=Name(each.name)), each.after - each.before))
+    rows += [row(Name(each.name), each.after - each.before) for each in comparison.rows]
+    axes = [say("term.baseline_axis", component=Component(at)) for at in range(count)]
+    header = [say("term.name"), *axes]
     return [
         Paragraph([say("change.travels", table=Reference("travels"))]),
         Table("travels", say("caption.travels"), header, rows, [say("note.travels")]),
@@ -229,5 +240,5 @@ def _trend(view: View, comparison: Comparison) -> list[Block]:
     changes = [each.period for each in points if each.changed]
     key = "change.trend_changed" if changes else "change.trend_steady"
     sentence = say(key, count=len(points), periods=some(changes, 6), figure=Reference("trend"))
-    figure = Figure("trend", say("caption.trend"), draw, 150)
+    figure = Figure("trend", say("caption.trend"), draw, 150, note=[say("note.trend")])
     return [Heading(say("change.trend")), Paragraph([sentence]), figure]

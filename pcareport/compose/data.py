@@ -43,7 +43,7 @@ def _scale_cautions(view: View) -> list[Caution]:
     share = variances.max() / variances.sum()
     if not view.unscaled or share < max(_ONE_VARIABLE_DOMINATES, 1.7 / view.p):
         return []
-    return [Caution(9, say("caution.units", name=view.name(variances.argmax()), share=share))]
+    return [Caution(9, say("caution.units", name=view.name(int(variances.argmax())), share=share))]
 
 
 def _skew_hint(view: View) -> list[Phrase]:
@@ -99,7 +99,9 @@ def _correlations(view: View) -> list[Block]:
     ]
     key = "data.pairs" if len(searched) == view.p else "data.pairs_shown"
     sentences = [say(key, pairs=pairs, figure=Reference("correlations"))]
-    if len(values) > 3 and len(searched) == view.p:
+    if np.abs(values).max() < 0.005:
+        sentences = [say("data.uncorrelated", figure=Reference("correlations"))]
+    elif len(values) > 3 and len(searched) == view.p:
         sentences.append(
             say("data.strong", count=int(np.sum(np.abs(values) >= 0.5)), total=len(values))
         )

@@ -54,6 +54,9 @@ def _extreme_rows(view: View, scores: Array) -> list[Phrase]:
     assert rows is not None
     order = np.argsort(scores, kind="stable")
     count = max(1, min(3, len(order) // 4))
+    ranked = (scores[order] / np.abs(scores).max()).round(9)
+    if ranked[count - 1] == ranked[count] or ranked[-count] == ranked[-count - 1]:
+        return []  # others are just as high or low
     high, low = ([row_name(rows.names[at]) for at in end[:count]] for end in (order[::-1], order))
     key = "loadings.extremes" if len(order) == view.analysis.n else "loadings.extremes_sampled"
     return [say(key, high=high, low=low)]

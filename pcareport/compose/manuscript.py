@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pcareport.compose.change import baseline_name
 from pcareport.compose.choice import agreeing, criterion
 from pcareport.compose.scores import group_finding
 from pcareport.compose.trust import bartlett_p, close_pairs
@@ -92,7 +93,12 @@ def _preparation(view: View) -> list[Phrase]:
     if sparse:
         sentences.append(say("methods.sparse", count=len(sparse)))
     if analysis.imputer:
-        sentences.append(say("methods.imputed", count=analysis.imputer.weights.shape[1]))
+        sentences.append(
+            say(
+                "methods.imputed" if analysis.imputer.weights.any() else "methods.mean_filled",
+                count=analysis.imputer.weights.shape[1],
+            )
+        )
     elif not sparse and not reading.lost("missing"):
         sentences.append(say("methods.complete"))
     if analysis.settings.logged:
@@ -141,9 +147,7 @@ def results(view: View) -> list[Phrase]:
     ]
     if comparison := analysis.comparison:
         key = "results.changed" if comparison.changed else "results.unchanged"
-        sentences.append(
-            say(key, since=comparison.baseline.period, columns=names(comparison.moved))
-        )
+        sentences.append(say(key, since=baseline_name(comparison), columns=names(comparison.moved)))
     return sentences
 
 

@@ -28,6 +28,7 @@ def section(view: View) -> Section:
     if stability := view.analysis.stability:
         low, high = stability.ratios[:, 0]
         lead.insert(0, say("trust.lead", ratio=view.analysis.fit.ratios[0], low=low, high=high))
+    lead += [say("trust.imputed")] * bool(view.analysis.imputer)
     return Section("trust", [Paragraph(lead, "lead"), *blocks], cautions)
 
 

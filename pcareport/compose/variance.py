@@ -6,7 +6,7 @@ from pcareport.compose.document import Block, Caution, Figure, Paragraph, Sectio
 from pcareport.compose.view import View, common_style
 from pcareport.figures import variance
 from pcareport.figures.style import COLUMN_WIDTH
-from pcareport.stats.retention import bend
+from pcareport.stats.retention import bend, by_elbow
 from pcareport.text import Component, Number, Reference, Text, say
 
 
@@ -32,7 +32,8 @@ def _rank_cautions(view: View) -> list[Caution]:
     if fit.n <= view.p:
         key = "caution.wide" if fit.n < view.p else "caution.square"
         cautions.append(Caution(7, say(key, n=fit.n, p=view.p, count=count)))
-    if fit.rank < count:
+    # Beside one gigantic value, the other components round to zero without any dependence.
+    if fit.rank < count and all(row.share < 0.9 for row in view.analysis.dominant):
         cautions.append(Caution(5, say("caution.dependent", rank=fit.rank, p=view.p)))
     return cautions
 
@@ -73,7 +74,7 @@ def _figures(view: View) -> list[Figure]:
         variance.scree,
         eigenvalues=fit.eigenvalues[:count],
         k=retention.k,
-        elbow=retention.votes["elbow"] if has_bend(view) else total,
+        elbow=by_elbow(fit.eigenvalues) if has_bend(view) else total,
         line=retention.kaiser_line,
         noise=None if retention.noise is None else retention.noise[:count],
     )

@@ -94,8 +94,8 @@ class Canvas:
     def polygons(self, corners: Any, colours: Any) -> None:
         self._add(PolyCollection(corners, facecolors=colours, linewidths=0))
 
-    def boxes(self, left: Any, bottom: Any, right: Any, top: Any, colours: Any) -> None:
-        x0, y0, x1, y1 = np.broadcast_arrays(*map(np.atleast_1d, (left, bottom, right, top)))
+    def boxes(self, corner: ArrayLike, opposite: ArrayLike, colours: Any) -> None:
+        (x0, y0), (x1, y1) = np.reshape(corner, (-1, 2)).T, np.reshape(opposite, (-1, 2)).T
         self.polygons(np.transpose([[x0, x1, x1, x0], [y0, y0, y1, y1]], (2, 1, 0)), colours)
 
     def points(

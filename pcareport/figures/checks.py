@@ -12,7 +12,7 @@ from pcareport.figures.panel import Key, Panel, Ticks, legend, number_ticks
 from pcareport.figures.placement import Labeller
 from pcareport.figures.style import FAINT, INK, MARKERS, QUIET, SMALL
 from pcareport.fonts import text_width
-from pcareport.text import Name, Number, Text, say
+from pcareport.text import Component, Name, Number, Text, say
 
 if TYPE_CHECKING:
     from pcareport.figures.canvas import Canvas
@@ -71,7 +71,7 @@ def movement(
     panel = Panel(canvas, left, 28, canvas.width - 10, top, span, (len(names) - 0.3, -0.6))
     rows = np.arange(len(names))
     colours = [canvas.palette.warning if flag else FAINT for flag in moved]
-    canvas.boxes(*panel.at(0, rows - 0.33).T, *panel.at(distance, rows + 0.33).T, colours)
+    canvas.boxes(panel.at(0, rows - 0.33), panel.at(distance, rows + 0.33), colours)
     canvas.lines(
         np.stack([panel.at(limit, rows - 0.45), panel.at(limit, rows + 0.45)], 1), INK, 0.9
     )
@@ -82,12 +82,12 @@ def movement(
 
 def trend(canvas: Canvas, periods: Sequence[str], ratios: Values, changed: Sequence[bool]) -> None:
     styles = zip(range(ratios.shape[1]), canvas.palette.groups, MARKERS, strict=False)
-    keys = [Key(f"PC{at + 1}", colour, marker) for at, colour, marker in styles]
+    keys = [Key(Component(at), colour, marker) for at, colour, marker in styles]
     flag = [Key(say("figure.changed"), canvas.palette.warning, dashes=_DASHED)] * any(changed)
     span, steps = (0.0, ratios.max() * 1.15), np.arange(len(periods))
     top = legend(canvas, keys + flag)
     panel = Panel(canvas, 42, 28, canvas.width - 10, top, (-0.5, len(periods) - 0.5), span)
-    for step in np.flatnonzero(changed):
+    for step in np.flatnonzero(changed).tolist():
         panel.upright(step, canvas.palette.warning, _DASHED)
     for key, column in zip(keys, ratios.T, strict=True):
         canvas.lines([panel.at(steps, column)], key.colour, 0.9)

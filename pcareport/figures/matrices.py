@@ -82,7 +82,8 @@ def _cells(
         canvas.blend(strength, palette.positive),
         canvas.blend(strength, palette.negative),
     )
-    canvas.boxes(x + 0.4, y + 0.4, x + width - 0.4, y + height - 0.4, colours)
+    corners = np.column_stack([x, y])
+    canvas.boxes(corners + 0.4, np.add(corners, (width - 0.4, height - 0.4)), colours)
     inks = np.where(sizes > 0.72, "white", INK)
     across, up = x + width / 2, y + height / 2
     if with_values:
@@ -130,7 +131,7 @@ def scatter_matrix(canvas: Canvas, cloud: Cloud, names: Sequence[Text]) -> None:
             panel.at(edges[:-1], 0),
             panel.at(edges[1:] - 0.01, 0.9 * counts / counts.max()),
         )
-        canvas.boxes(*lower.T, *upper.T, "#9a9a9a")
+        canvas.boxes(lower, upper, "#9a9a9a")
         canvas.text(x + step + 2, y + rise / 2, words[row], "left", size=SMALL)
     canvas.lines(frames, FAINT, 0.5)
     cloud.draw(canvas, np.stack(places, axis=1), 2.6 if count < 6 and len(values) < 300 else 1.6)

@@ -49,7 +49,7 @@ class Panel:
 
     def bars(self, x: ArrayLike, heights: ArrayLike, colours: Any) -> None:
         lower, upper = self.at(np.subtract(x, 0.36), 0), self.at(np.add(x, 0.36), heights)
-        self.canvas.boxes(*lower.T, *upper.T, colours)
+        self.canvas.boxes(lower, upper, colours)
 
     def axis(self, side: str, title: Text, ticks: Ticks | None = None, colour: Any = INK) -> None:
         canvas, horizontal = self.canvas, side in ("bottom", "top")

@@ -34,14 +34,13 @@ from pcareport.read.grid import (
 )
 from pcareport.read.numbers import parse_either
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp932", "euc_jp", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jp", "cp1252"]
 SEPARATORS = "\t;|, "  # rarest in ordinary text first
 _SAMPLE_BYTES = 1 << 20
 _LONGEST_LINE = 1 << 22
 _LONGEST_NOTE = 50  # in cells beyond the header
 _TAIL_BYTES = 1 << 16
 _MARKUP = re.compile(r'\s*(\[\s*[\[{]|\{\s*"|<(!doctype|\?xml|html|table))', re.IGNORECASE)
-_JAPANESE = re.compile(r"(?<![A-Za-z])(?:[℃-鿿！-～￥]|[｡-ﾟ]{2})(?![A-Za-z])|[A-Z][一-鿿]\W")
 _COMMON_GAPS = ["", "NA", "NaN", "nan", "N/A", "#N/A", "NULL", "null", "-", "."]
 
 
@@ -114,25 +113,14 @@ def _detect_encoding(path: Path, name: str) -> str:
         sample = stream.read(_SAMPLE_BYTES)
     if len(sample) == _SAMPLE_BYTES:  # do not end inside a character
         sample = sample.rpartition(b"\n")[0] or sample
-    # No threshold of "mess": by the standards of prose, △12 and ¥1,200 are a mess.
-    matches = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS, threshold=math.inf)
-    match = min(matches, key=_doubt, default=None)
+    # Every candidate must decode the whole sample, but only its first words are judged as prose:
+    # by that standard a column of −12 or £1,200 is a mess, and mojibake would look better.
+    match = charset_normalizer.from_bytes(
+        sample, cp_isolation=ENCODINGS, steps=1, chunk_size=16, threshold=math.inf
+    ).best()
     if match is None:
         raise _not_text(name)
     return codecs.lookup(match.encoding).name
-
-
-def _doubt(match: charset_normalizer.CharsetMatch) -> int:
-    """Of the encodings that can decode a sample, the one least likely to by chance is taken."""
-    if match.encoding in ("cp932", "euc_jp"):  # these read Région as R馮ion, and °C as ｰC
-        return 2 if _JAPANESE.search(str(match)) else 4
-    if match.encoding == "utf_16_le":
-        return 0 if _is_full_of_zeros(match.raw[:200]) else 5
-    return 3 if match.encoding == "cp1252" else 1
-
-
-def _is_full_of_zeros(sample: bytes | bytearray) -> bool:
-    return sample.count(0) > len(sample) / 10
 
 
 def _not_text(name: str) -> PcaReportError:
@@ -143,7 +131,7 @@ def _not_text(name: str) -> PcaReportError:
 
 
 def _refuse_other_formats(start: str, name: str) -> None:
-    if _is_full_of_zeros(start.encode()):
+    if start.count("\0") > len(start) / 10:
         raise _not_text(name)
     if _MARKUP.match(start):
         raise PcaReportError(f"{name} is JSON, HTML or XML. Save the table as CSV or .xlsx.")

@@ -49,7 +49,8 @@ MARKERS = frozenset(
 )
 _PUNCTUATION_ONLY = re.compile(r"[-‐–—―−ー.・*/:_#]*")
 
-_CURRENCY = r"(?:US|[ACR]|HK|NZ)?[$¥\\€£₩₹]|USD|EUR|JPY|GBP|CHF"
+# In CP932 a backslash is ¥. The bytes of £ and € in Windows-1252 are valid there too: 」 and \x80.
+_CURRENCY = r"(?:US|[ACR]|HK|NZ)?[$¥\\€£₩₹」\x80]|USD|EUR|JPY|GBP|CHF"
 _UNITS = (
     r"[%‰°]|円|ドル|ユーロ|人|名|件|個|台|本|枚|冊|回|点|歳|才|倍|戸|世帯|社|頭|度|年|日|時間|分|秒"
     r"|[かヶカケヵ]月|坪|トン|pts?|pcs|°[CF]|[kmμ]?g|[kcmμn]?m[23]?|[mk]?[lL]|t|ha|lbs?|oz|ft|mi"

@@ -19,6 +19,7 @@ import pandas as pd
 
 from pcareport.errors import PcaReportError, listed, unknown
 from pcareport.options import Options
+from pcareport.options import path as as_path
 from pcareport.read.delimited import open_delimited
 from pcareport.read.frames import as_frame, open_frame, open_parquet
 from pcareport.read.grid import Grid, Origin, Shape
@@ -83,7 +84,7 @@ def input_paths(data: Any) -> list[Path]:
         return []
     paths = []
     for entry in entries:
-        path = Path(entry).expanduser()
+        path = as_path(entry)
         matches = [] if path.exists() else sorted(glob.glob(str(path)))  # noqa: PTH207
         paths += [Path(match) for match in matches] or [path]
     return list(dict.fromkeys(paths))

@@ -47,7 +47,7 @@ def assess_stability(
     # In the table's own SDs, so that a gross value in the sample cannot make a variance negative.
     stretch = moments.sd / np.where(own.sd > 0, own.sd, np.inf) * (moments.n / m) ** 0.25
     rng = generator()
-    ratios, correlations, same = [], [], []
+    ratios, correlations, spectra = [], [], []
     for _ in range(count):
         drawn = Moments.of(sample.take(rng.integers(m, size=m), axis=0))
         if m < moments.n:  # add the sample's wobble, shrunk to the table's size, to the table
@@ -62,13 +62,19 @@ def assess_stability(
             aligned[:, pair.own] = np.copysign(1, pair.congruence) * candidates[:, pair.other]
         ratios.append(again.ratios[:shown])
         correlations.append(aligned)
-        same.append(bool(picks_same_k and picks_same_k(again.eigenvalues)))
+        spectra.append(
+            np.pad(again.eigenvalues, (0, len(fit.eigenvalues) - len(again.eigenvalues)))
+        )
+    # Repeated rows spread eigenvalues further apart, which would always favour another k.
+    centred = np.maximum(np.array(spectra) - np.mean(spectra, axis=0) + fit.eigenvalues, 0)
     return Stability(
         len(ratios),
         m,
         _ratio_limits(fit.ratios[:shown], np.array(ratios), p),
         _correlation_limits(fit, np.array(correlations)),
-        float(np.mean(same)) if picks_same_k else None,
+        float(np.mean([picks_same_k(-np.sort(-each)) for each in centred]))
+        if picks_same_k
+        else None,
     )
 
 

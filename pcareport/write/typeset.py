@@ -17,13 +17,12 @@ from typing import Any
 from pcareport.errors import PcaReportError
 
 # Tried in turn until the summary fits on page 1.
+_NO_PICTURE = ".first-page figure { display: none }"
 _SQUEEZES = (
     "",
-    ".first-page figure { display: none }",
-    *(
-        f".first-page figure {{ display: none }} .first-page {{ font-size: {size}pt; line-height: 1.4 }}"
-        for size in (9, 8.2)
-    ),
+    _NO_PICTURE,
+    _NO_PICTURE + ".first-page { font-size: 9pt; line-height: 1.4 }",
+    _NO_PICTURE + ".first-page { font-size: 8.3pt; line-height: 1.4 }",
 )
 _PANGO_FIXES = {
     "darwin": "brew install pango\nIf it is installed: export DYLD_FALLBACK_LIBRARY_PATH="

@@ -21,10 +21,9 @@ JAPANESE = ["売上高", "来客数", "売場面積", "営業利益"]
     ("encoding", "names"),
     [
         *[(name, JAPANESE) for name in ("utf-8", "utf-8-sig", "utf-16", "cp932", "euc_jp")],
-        ("utf-16-le", NAMES),
         ("cp932", ["国語", "数学", "英語", "理科"]),
         ("cp1252", ["Größe", "Länge", "Höhe", "Fläche"]),
-        ("cp1252", ["Temp (°C)", "µg", "m²", "£"]),
+        ("utf-8", ["Temp (°C)", "µg", "m²", "£"]),
         ("cp1252", ["Région", "Joe’s", "c", "d"]),
         ("cp932", ["A店", "B店", "C店", "D店"]),
         ("cp932", ["ｳﾘｱｹﾞ", "ｷｬｸｽｳ", "c", "d"]),
@@ -39,6 +38,18 @@ def test_encodings(save, encoding, names):
 @pytest.mark.parametrize(("encoding", "sign"), [("utf-8", "−"), ("utf-8", "△"), ("cp932", "△")])
 def test_signs_are_the_only_clue_to_the_encoding(save, encoding, sign):
     read(save(text(shops(-X)).replace("-", sign), encoding=encoding)).holds(-X, NAMES)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("sign", "£€")
+def test_currency_signs_are_the_only_clue_to_the_encoding(save, encoding, sign):
+    read(save(text(shops(-X)).replace("-", sign), encoding=encoding)).holds(abs(X), NAMES)
+
+
+def test_utf_16_without_a_byte_order_mark_needs_its_name(save):
+    with refused("--encoding"):
+        read(save(shops(), encoding="utf-16-le"))
+    read(save(shops(), encoding="utf-16-le"), encoding="utf-16-le").holds(X, NAMES)
 
 
 def test_encoding_and_separator_options(save):

@@ -56,7 +56,9 @@ def test_the_cumulative_ratio_decides_without_scaling(data):
     assert "how well the table is rebuilt, decides: 4 components" in prose(analysis, part="choice")
 
 
-@pytest.mark.parametrize(("k", "words"), [(3, "set to 3 by the user"), ("kaiser", "As asked")])
+@pytest.mark.parametrize(
+    ("k", "words"), [(3, "set by the user, 3 components"), ("kaiser", "As asked")]
+)
 def test_the_users_choice(data, k, words):
     text = prose(pcareport.analyze(data / "reference/iris.csv", k=k), part="choice")
     assert words in text

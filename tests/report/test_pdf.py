@@ -69,7 +69,7 @@ def test_the_prose_has_the_numbers_that_r_gives(data, tmp_path, lang):
     first, whole = squeezed(pages(path)[0]), squeezed("".join(pages(path)))
     kept = f"{eigenvalues[:3].sum() / 13:.1%}"
     assert (f"ばらつきの{kept}" in first) == (lang != "en")
-    assert (f"keep{kept}ofthevariance" in first) == (lang != "ja")
+    assert (f"explain{kept}ofthevariance" in first) == (lang != "ja")
     assert ("2027年1月2日" in first, "2January2027" in first) == (lang != "en", lang != "ja")
     for value in eigenvalues:
         assert f"{value:.3f}{value / 13:.2%}" in whole
@@ -116,7 +116,7 @@ def test_the_file_is_tagged_archival_private_and_repeatable(data, tmp_path, monk
     xmp = reader.root_object["/Metadata"].get_data().decode()
     assert re.search(r'pdfaid:part(="|>)3', xmp)
     assert (reader.metadata.author, reader.metadata.creation_date.year) == ("分析チーム", 2027)
-    assert [entry.title for entry in reader.outline[1] if not isinstance(entry, list)][0].endswith(
+    assert next(entry.title for entry in reader.outline[1] if not isinstance(entry, list)).endswith(
         "Data"
     )
     everything = "".join(pages(first)) + xmp + numbers.read_text("utf-8")

@@ -1,0 +1,46 @@
+"""Rebuild the gallery: the commands in README.md, the monthly sample and the picture of pages."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pypdfium2
+from PIL import Image, ImageOps
+
+HERE = Path(__file__).parent
+PICTURED = (("iris.pdf", 0), ("wine.pdf", 3), ("wine.pdf", 6), ("monthly/sample-2026-10.pdf", 0))
+
+
+def run(command, folder):
+    subprocess.run([sys.executable, "-m", *shlex.split(command)], cwd=folder, check=True)
+
+
+def monthly_sample():
+    with tempfile.TemporaryDirectory() as scratch:
+        ignored = shutil.ignore_patterns("data", "history", "out")
+        folder = shutil.copytree(HERE / "monthly", Path(scratch, "monthly"), ignore=ignored)
+        run("generate", folder)
+        for month in range(7, 11):
+            run(f"pcareport run job.toml --period 2026-{month:02} --date 2026-11-03", folder)
+        shutil.copyfile(folder / "out/2026-10.pdf", HERE / "monthly/sample-2026-10.pdf")
+
+
+def picture():
+    pages = [pypdfium2.PdfDocument(HERE / name)[at].render(0.9).to_pil() for name, at in PICTURED]
+    pages = [ImageOps.expand(page, 1, "#bbbbbb") for page in pages]
+    width, height = pages[0].size
+    sheet = Image.new("RGB", ((width + 10) * len(pages) - 10, height), "white")
+    for at, page in enumerate(pages):
+        sheet.paste(page, ((width + 10) * at, 0))
+    sheet.save(HERE / "pages.png", optimize=True)
+
+
+if __name__ == "__main__":
+    for line in re.findall(r"^pcareport .*", (HERE / "README.md").read_text("utf-8"), re.MULTILINE):
+        run(line, HERE)
+    monthly_sample()
+    picture()
