@@ -13,7 +13,7 @@ def verdict(path):
     with pdfplumber.open(path, pages=[1]) as pdf:
         lines = pdf.pages[0].extract_text().splitlines()
     first = next((at for at, line in enumerate(lines) if line.startswith("The structure")), None)
-    return "" if first is None else " ".join(lines[first : first + 2])
+    return "" if first is None else " ".join(lines[first : first + 8])
 
 
 @posix_only
