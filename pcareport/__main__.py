@@ -12,8 +12,8 @@ from pcareport.cli.main import main
 
 def start() -> None:
     gc.disable()  # a run is short, and collecting costs a fifth of it
-    # Threads in BLAS spin on small matrices and take the second core from WeasyPrint.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    # BLAS threads would fight our other processes for the cores, which is far slower than none.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     logging.getLogger("matplotlib").setLevel(logging.ERROR)  # such as: home is read-only
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that drafts are cleared away
     for stream in (sys.stdout, sys.stderr):

@@ -33,7 +33,8 @@ def noise_eigenvalues(n: int, p: int) -> Array:
 def _spectra(rng: np.random.Generator, draws: int, n: int, p: int) -> Array:
     # Bartlett's (1933) triangular factor of a Wishart matrix: the cost does not depend on n.
     size = min(n - 1, p)
-    factor = np.tril(rng.standard_normal((draws, p, size), np.float32), -1)
+    factor = rng.standard_normal((draws, p, size), np.float32)
+    factor[:, :size] = np.tril(factor[:, :size], -1)
     diagonal = np.arange(size)
     factor[:, diagonal, diagonal] = np.sqrt(rng.chisquare(n - 1 - diagonal, (draws, size)))
     factor /= np.sqrt(np.einsum("dij,dij->di", factor, factor))[:, :, None]

@@ -88,14 +88,16 @@ def fit_screen(rows: Array, k: int, scale: str) -> Screen | None:
         screen, distances = fitted
         remoteness = screen.excess(distances).max(axis=1)
         core = np.quantile(remoteness, _CORE)
-        inside = remoteness <= (core if step == 0 else max(1, core))
+        inside, before = remoteness <= (core if step == 0 else max(1, core)), inside
+        if step and np.array_equal(inside, before):
+            break
     return screen
 
 
 def _fitted(
     sample: Array, inside: NDArray[np.bool_], k: int, scale: str, steps: Array
 ) -> tuple[Screen, Array] | None:
-    fit = decompose(Moments.of(sample[inside]), scale, steps)
+    fit = decompose(Moments.of(sample[inside]), scale, steps, leading=k)
     if not (k := min(k, fit.rank)):
         return None
     fit = replace(fit, vectors=fit.vectors[:, :k].copy())

@@ -60,13 +60,19 @@ class Fit:
         return replace(self, vectors=vectors)
 
 
-def decompose(moments: Moments, scale: str = "standard", least_sd: Array | float = 0) -> Fit:
+def decompose(
+    moments: Moments,
+    scale: str = "standard",
+    least_sd: Array | float = 0,
+    leading: int | None = None,
+) -> Fit:
+    """With `leading`, only so many eigenvectors are worked out."""
     n, p = moments.n, len(moments.mean)
     sd = np.maximum(moments.sd, least_sd)
     sd = np.where(sd > 0, sd, 1.0)  # a variable can be constant within a resample
     divisor = {"standard": sd, "sklearn": sd * np.sqrt((n - 1) / n), "none": np.ones(p)}[scale]
     if moments.is_wide:
-        values, vectors = _thin(moments.spread / (divisor * np.sqrt(n - 1)))
+        values, vectors = _thin(moments.spread / (divisor * np.sqrt(n - 1)), leading)
     else:
         values, vectors = _eigen(moments.spread / np.outer(sd, sd) / (n - 1))
         if scale == "none":
@@ -76,7 +82,10 @@ def decompose(moments: Moments, scale: str = "standard", least_sd: Array | float
         elif scale == "sklearn":
             values = values * n / (n - 1)
     count = min(n - 1, p)
-    values, vectors = values[:count], _settled(values[:count], vectors[:, :count])
+    values, vectors = (
+        values[:count],
+        _settled(values[:count][:leading], vectors[:, :count][:, :leading]),
+    )
     return Fit(n, moments.mean, sd, divisor, values, vectors * leading_signs(vectors))
 
 
@@ -100,10 +109,10 @@ def _eigen(matrix: Array) -> tuple[Array, Array]:
     return np.where(values > _ROUNDING * values[-1], values, 0)[::-1], vectors[:, ::-1]
 
 
-def _thin(factor: Array) -> tuple[Array, Array]:
+def _thin(factor: Array, leading: int | None) -> tuple[Array, Array]:
     """The thin SVD of a wide matrix, through its small Gram matrix."""
     values, left = _eigen(factor @ factor.T)
-    return values, factor.T @ (left / np.sqrt(np.where(values > 0, values, np.inf)))
+    return values, factor.T @ (left / np.sqrt(np.where(values > 0, values, np.inf)))[:, :leading]
 
 
 def leading_signs(columns: Array) -> Array:

@@ -11,7 +11,6 @@ from pcareport.analysis.result import Analysis
 from pcareport.analysis.store import to_json
 from pcareport.compose.build import compose
 from pcareport.compose.document import Document
-from pcareport.compose.unusual import PRINTED
 from pcareport.errors import PcaReportError
 from pcareport.options import Options
 from pcareport.write.files import Batch
@@ -32,10 +31,7 @@ class Material:
 def _pdf(material: Material, stream: BinaryIO) -> None:
     from pcareport.write.pdf import to_pdf
 
-    analysis = material.analysis
-    if unusual := analysis.unusual:  # attach no row's name that the pages do not print
-        analysis = replace(analysis, unusual=replace(unusual, labels=unusual.labels[:PRINTED]))
-    stream.write(to_pdf(material.document, to_json(analysis), material.helper))
+    stream.write(to_pdf(material.document, material.analysis, material.helper))
 
 
 def _html(material: Material, stream: BinaryIO) -> None:

@@ -5,7 +5,6 @@ loads WeasyPrint while the first loads pandas and analyses the table.
 """
 
 import contextlib
-import datetime
 import io
 import logging
 import re
@@ -39,8 +38,6 @@ class Pages:
     html: str
     css: str
     resources: dict[str, bytes]  # by URL
-    attachment: bytes  # the analysis as JSON
-    date: datetime.date
     first_section: str | None  # the anchor that must open page 2
 
 
@@ -75,15 +72,6 @@ def typeset(pages: Pages) -> bytes:
             return super().fetch(url, headers)
 
     fetcher = Offline(allowed_protocols=["data"], fail_on_errors=True)
-    moment = datetime.datetime.combine(pages.date, datetime.time(), datetime.UTC)
-    attachment = weasyprint.Attachment(
-        file_obj=io.BytesIO(pages.attachment),
-        name="analysis.json",
-        description="The numbers behind this report",
-        created=moment,
-        modified=moment,
-        relationship="Data",
-    )
     options = {"pdf_variant": "pdf/a-3a", "pdf_tags": True, "full_fonts": True}
     try:
         with _failures_raised():
@@ -96,7 +84,7 @@ def typeset(pages: Pages) -> bytes:
                 laid_out = html.render(font_config=fonts, stylesheets=[css], **options)
                 if not any(pages.first_section in page.anchors for page in laid_out.pages[2:]):
                     break
-            return bytes(laid_out.write_pdf(attachments=[attachment], **options))
+            return bytes(laid_out.write_pdf(**options))
     except FatalURLFetchingError as error:
         raise PcaReportError(
             f"{str(error)[:200]}: a report loads no other file and nothing from the network. "
