@@ -1,6 +1,5 @@
 """What the commands print. The sentences are the report's own, in English."""
 
-import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +12,7 @@ from pcareport.compose.summary import cautions
 from pcareport.compose.view import View
 from pcareport.errors import listed
 from pcareport.read.record import Column, Reading
-from pcareport.text import Voice, format_number, say, shortened
+from pcareport.text import Voice, display_width, format_number, say, shortened
 
 if TYPE_CHECKING:
     from pcareport.jobs.outcome import Outcome
@@ -44,13 +43,9 @@ def inspection(reading: Reading) -> Iterator[str]:
     yield f"{reading.rows:,} rows × {len(reading.named('variable')):,} variables"
     yield from _indented(source.how_read(reading) + source.row_entries(reading, 30))
     yield ""
-    room = min(40, max((_width(column.name) for column in reading.columns), default=0))
+    room = min(40, max((display_width(column.name) for column in reading.columns), default=0))
     for column in reading.columns:
-        yield f"{column.name}{' ' * (room - _width(column.name))}  {_about(column)}"
-
-
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
+        yield f"{column.name}{' ' * (room - display_width(column.name))}  {_about(column)}"
 
 
 def _about(column: Column) -> str:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from pcareport.compose import manuscript
 from pcareport.compose.document import Block, Bullets, Heading, Paragraph, Section, Table
+from pcareport.compose.references import cited
 from pcareport.compose.view import View
 from pcareport.options import flag
 from pcareport.stats import SEED
@@ -36,7 +37,7 @@ def section(view: View) -> Section:
         Heading(say("appendix.results")),
         Paragraph(manuscript.results(view), "manuscript"),
         Heading(say("section.references")),
-        Bullets(manuscript.references(view), "references"),
+        Bullets(cited(view), "references"),
         provenance(view),
     ]
     return Section("appendix", blocks)

@@ -19,6 +19,7 @@ from pcareport.compose import (
     variance,
 )
 from pcareport.compose.document import Bullets, Document, Figure, Paragraph, Section, Table
+from pcareport.compose.references import cited
 from pcareport.compose.view import View
 from pcareport.options import Options
 from pcareport.text import Name, Text, say
@@ -65,7 +66,7 @@ def _as_supplement(view: View, sections: list[Section], options: Options) -> lis
         Section("results", [Paragraph(manuscript.results(view))]),
         Section("tables", [*tables, appendix.provenance(view)]),
         Section("figures", [block for block in blocks if isinstance(block, Figure)]),
-        Section("references", [Bullets(manuscript.references(view), "references")]),
+        Section("references", [Bullets(cited(view), "references")]),
     ]
 
 

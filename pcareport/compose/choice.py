@@ -26,7 +26,15 @@ def section(view: View) -> Section:
     argument = [each.text for each in cautions] + _dissent(view) + _close_calls(view)
     blocks: list[Block] = [
         Paragraph([decision(view), variance_kept(view)], "lead"),
-        Paragraph([say("choice.table", table=Reference("criteria")), *argument]),
+        Paragraph(
+            [
+                say(
+                    "choice.table_none" if view.unscaled else "choice.table",
+                    table=Reference("criteria"),
+                ),
+                *argument,
+            ]
+        ),
         _criteria(view),
         Paragraph(_neighbours(view)),
         Paragraph([say("choice.rebuild", k=analysis.k, error=error), say("choice.usual", **usual)]),
@@ -55,12 +63,12 @@ def decision(view: View) -> Phrase:
         )
     if rule == "noise" and not votes["parallel"]:
         return say("decision.none", k=k, name=criterion("parallel"))
-    rival, supporters = Counter(votes[name] for name in votes if name != "parallel").most_common()[
-        0
-    ]
+    three = {name: vote for name, vote in votes.items() if name != "parallel"}
+    rival, supporters = Counter(three.values()).most_common()[0]
+    cast = [say("list.vote", name=criterion(name), count=vote) for name, vote in three.items()]
     if rule == "noise" and supporters == 1:
         rule = "noise_split"
-    return say(f"decision.{rule}", k=k, names=agreeing(view), rival=rival)
+    return say(f"decision.{rule}", k=k, names=agreeing(view), rival=rival, votes=cast)
 
 
 def variance_kept(view: View) -> Phrase:

@@ -21,12 +21,13 @@ def section(view: View) -> Section:
     roles = [
         say(f"data.{role}", columns=names(columns))
         for role in ("label", "group")
-        if (columns := reading.named(role))
+        if (columns := reading.named(role)) and columns != ["X1"]
+        if role == "label" or analysis.groups
     ]
     if settings.logged:
         roles.append(say("data.logged", columns=names(settings.logged)))
     roles.append(say("data.tables", reading=Reference("reading"), spread=Reference("variables")))
-    cautions = reading_cautions(analysis) + _scale_cautions(view)
+    cautions = reading_cautions(analysis) + scale_cautions(view)
     blocks: list[Block] = [
         Paragraph(lead, "lead"),
         Paragraph(roles + [caution.text for caution in cautions] + _skew_hint(view)),
@@ -38,7 +39,7 @@ def section(view: View) -> Section:
     return Section("data", blocks, cautions)
 
 
-def _scale_cautions(view: View) -> list[Caution]:
+def scale_cautions(view: View) -> list[Caution]:
     variances = view.analysis.fit.sd**2
     share = variances.max() / variances.sum()
     if not view.unscaled or share < max(_ONE_VARIABLE_DOMINATES, 1.7 / view.p):
@@ -67,7 +68,7 @@ def _variables(view: View) -> Table:
         spread = Number(fit.spread[at], style if view.unscaled else "f3")
         row = [Number(fit.mean[at], style), Number(fit.sd[at], style), Number(0, "f3"), spread]
         rows.append([view.name(at), *row, *([Number(adequacy.msa[at])] if adequacy else [])])
-    notes = [say("note.kmo")] * bool(adequacy) + view.omitted(len(rows))
+    notes = view.prepared + [say("note.kmo")] * bool(adequacy) + view.omitted(len(rows))
     return Table(
         "variables", say("caption.variables"), [say(f"term.{h}") for h in header], rows, notes
     )
@@ -103,7 +104,7 @@ def _correlations(view: View) -> list[Block]:
         sentences = [say("data.uncorrelated", figure=Reference("correlations"))]
     elif len(values) > 3 and len(searched) == view.p:
         sentences.append(
-            say("data.strong", count=int(np.sum(np.abs(values) >= 0.5)), total=len(values))
+            say("data.strong", count=int(np.sum(np.abs(values).round(2) >= 0.5)), total=len(values))
         )
     draw = partial(matrices.correlations, matrix=matrix, names=[view.name(at) for at in shown])
     height = matrices.correlation_height(len(shown))

@@ -46,6 +46,10 @@ class Table:
     marked: int = 0  # so many leading rows are highlighted
     widths: Sequence[float] = ()  # shares of the page, for tables of prose
 
+    @property
+    def footnote(self) -> Sequence[Text]:
+        return [say("note.prefix"), *self.note] if self.note else []
+
     def is_numeric(self, column: int) -> bool:
         return any(isinstance(row[column], Number) for row in self.rows)
 

@@ -4,14 +4,14 @@ from functools import partial
 
 import numpy as np
 
-from pcareport.compose.document import Block, Figure, Heading, Paragraph, Section, Table
+from pcareport.compose.document import Block, Caution, Figure, Heading, Paragraph, Section, Table
 from pcareport.compose.meaning import Meaning
 from pcareport.compose.view import SALIENT, Axes, View, row_name
 from pcareport.figures import matrices
 from pcareport.stats import Array
 from pcareport.text import Component, Name, Number, Phrase, Reference, Text, names, say
 
-_BADLY_REPRESENTED = 0.5
+_BADLY_REPRESENTED = 0.495  # under one half, as printed
 
 
 def section(view: View) -> Section:
@@ -32,7 +32,11 @@ def section(view: View) -> Section:
     terms = say(f"loadings.terms_{analysis.settings.scale}", table=Reference("loadings"))
     blocks: list[Block] = [Paragraph([lead, coverage], "lead"), Paragraph([terms]), _table(view)]
     blocks += [_heatmap(view), *readings(view, view.unrotated), *_supplementary(view)]
-    return Section("loadings", blocks)
+    cautions = [Caution(2, say("rotation.single"))] * bool(
+        analysis.settings.rotate and not analysis.rotation
+    )
+    blocks += [Paragraph([caution.text]) for caution in cautions]
+    return Section("loadings", blocks, cautions)
 
 
 def readings(view: View, axes: Axes) -> list[Block]:
@@ -77,7 +81,7 @@ def _table(view: View) -> Table:
             row += [view.correlation(view.correlations[variable, at])] * view.unscaled
         rows.append([*row, Number(communalities[variable], view.decimals)])
     notes = [say(f"note.loadings_{analysis.settings.scale}"), say("note.salient", cut=SALIENT)]
-    notes += [say("note.communality"), *view.omitted(len(rows), count)]
+    notes += [say("note.communality"), *view.prepared, *view.omitted(len(rows), count)]
     return Table(
         "loadings", say("caption.loadings"), [*header, say("term.communality")], rows, notes
     )
@@ -86,19 +90,16 @@ def _table(view: View) -> Table:
 def _heatmap(view: View) -> Figure:
     count = max(2, view.component_count(12))
     matrix = view.correlations[view.listed, :count]
-    # Variables of one component together, so that the pattern shows.
-    strength = np.abs(matrix[:, : view.analysis.k])
-    order = np.lexsort((-strength.max(axis=1), strength.argmax(axis=1)))
     draw = partial(
         matrices.loadings,
-        matrix=matrix[order],
-        names=[view.name(view.listed[at]) for at in order],
+        matrix=matrix,
+        names=[view.name(at) for at in view.listed],
         components=[Component(at).code for at in range(count)],
     )
-    notes = [say("note.heatmap"), *[say("note.second_axis")] * (view.analysis.k == 1)]
-    notes += view.omitted(len(order), count)
+    notes = [say(f"note.heatmap_{view.style}"), *[say("note.second_axis")] * (view.analysis.k == 1)]
+    notes += view.omitted(len(matrix), count)
     return Figure(
-        "heatmap", say("caption.heatmap"), draw, matrices.loadings_height(len(order)), note=notes
+        "heatmap", say("caption.heatmap"), draw, matrices.loadings_height(len(matrix)), note=notes
     )
 
 

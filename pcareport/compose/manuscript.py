@@ -1,55 +1,19 @@
-"""A methods paragraph and a results paragraph, ready to paste, and their references."""
+"""A methods paragraph and a results paragraph, ready to paste."""
 
 import numpy as np
 
 from pcareport.compose.change import baseline_name
 from pcareport.compose.choice import agreeing, criterion
+from pcareport.compose.data import scale_cautions
 from pcareport.compose.scores import group_finding
+from pcareport.compose.source import filled_cells
 from pcareport.compose.trust import bartlett_p, close_pairs
-from pcareport.compose.view import View, common_style
+from pcareport.compose.unusual import effect_of_removal
+from pcareport.compose.view import View, common_style, row_name
 from pcareport.stats import SEED
 from pcareport.stats.noise import draw_count
-from pcareport.text import Number, Phrase, names, say, some
+from pcareport.text import Component, Name, Number, Phrase, Reference, names, say, some
 from pcareport.version import __version__
-
-_REFERENCES = {
-    "bartlett": "Bartlett, M. S. (1950). Tests of significance in factor analysis. British Journal "
-    "of Statistical Psychology, 3, 77–85.",
-    "cattell": "Cattell, R. B. (1966). The scree test for the number of factors. Multivariate "
-    "Behavioral Research, 1, 245–276.",
-    "efron": "Efron, B., & Tibshirani, R. J. (1993). An Introduction to the Bootstrap. "
-    "Chapman & Hall.",
-    "promax": "Hendrickson, A. E., & White, P. O. (1964). Promax: A quick method for rotation to "
-    "oblique simple structure. British Journal of Statistical Psychology, 17, 65–70.",
-    "horn": "Horn, J. L. (1965). A rationale and test for the number of factors in factor "
-    "analysis. Psychometrika, 30, 179–185.",
-    "hubert": "Hubert, M., Rousseeuw, P. J., & Vanden Branden, K. (2005). ROBPCA: A new approach "
-    "to robust principal component analysis. Technometrics, 47, 64–79.",
-    "jolliffe": "Jolliffe, I. T. (2002). Principal Component Analysis (2nd ed.). Springer.",
-    "josse": "Josse, J., & Husson, F. (2012). Handling missing values in exploratory multivariate "
-    "data analysis methods. Journal de la Société Française de Statistique, 153(2), 79–99.",
-    "varimax": "Kaiser, H. F. (1958). The varimax criterion for analytic rotation in factor "
-    "analysis. Psychometrika, 23, 187–200.",
-    "kaiser": "Kaiser, H. F. (1960). The application of electronic computers to factor analysis. "
-    "Educational and Psychological Measurement, 20, 141–151.",
-    "kmo": "Kaiser, H. F. (1974). An index of factorial simplicity. Psychometrika, 39, 31–36.",
-}
-
-
-def references(view: View) -> list[str]:
-    analysis = view.analysis
-    method = analysis.rotation.method if analysis.rotation else None
-    unused = {
-        "bartlett": not analysis.adequacy,
-        "kmo": not analysis.adequacy,
-        "efron": not analysis.stability,
-        "promax": method != "promax",
-        "varimax": method != "varimax",
-        "horn": view.unscaled,
-        "hubert": not analysis.unusual,
-        "josse": not analysis.imputer,
-    }
-    return [text for key, text in _REFERENCES.items() if not unused.get(key)]
 
 
 def methods(view: View) -> list[Phrase]:
@@ -65,15 +29,14 @@ def methods(view: View) -> list[Phrase]:
         sentences.append(say(f"methods.{rule}", k=analysis.k, name=criterion(str(settings.k))))
     else:
         sentences.append(say("methods.rule_none" if view.unscaled else "methods.rule"))
-    sentences.append(
-        say(f"methods.{analysis.rotation.method if analysis.rotation else 'unrotated'}")
-    )
-    sentences.append(
-        say(f"methods.loadings_{'standard' if settings.scale == 'standard' else 'other'}")
-    )
+    sentences.append(say("methods.loadings" if settings.scale == "standard" else "methods.scaled"))
     sentences.append(say("methods.signs_baseline" if analysis.comparison else "methods.signs"))
+    rotation = analysis.rotation.method if analysis.rotation else "unrotated"
+    sentences.append(say(f"methods.{rotation}"))
     if analysis.stability:
         sentences.append(say("methods.bootstrap", count=analysis.stability.resamples))
+    if analysis.groups:
+        sentences.append(say("methods.groups", column=Name(analysis.groups.column)))
     if analysis.unusual:
         sentences.append(say("methods.outliers"))
     if analysis.unusual and analysis.unusual.fitted_on_sample:
@@ -92,17 +55,16 @@ def _preparation(view: View) -> list[Phrase]:
     sparse = reading.named("mostly_empty", "incomplete")
     if sparse:
         sentences.append(say("methods.sparse", count=len(sparse)))
-    if analysis.imputer:
-        sentences.append(
-            say(
-                "methods.imputed" if analysis.imputer.weights.any() else "methods.mean_filled",
-                count=analysis.imputer.weights.shape[1],
-            )
-        )
-    elif not sparse and not reading.lost("missing"):
-        sentences.append(say("methods.complete"))
     if analysis.settings.logged:
         sentences.append(say("methods.logged", columns=names(analysis.settings.logged, 8)))
+    if imputer := analysis.imputer:
+        key = "methods.imputed" if imputer.weights.any() else "methods.mean_filled"
+        cells = filled_cells(analysis)
+        share = cells / (analysis.n * view.p)
+        sentences.append(say(key, cells=cells, share=share, count=imputer.weights.shape[1]))
+        sentences.append(say("methods.as_observed"))
+    elif not sparse and not reading.lost("missing"):
+        sentences.append(say("methods.complete"))
     return sentences
 
 
@@ -135,13 +97,18 @@ def results(view: View) -> list[Phrase]:
             kept=view.kept,
         )
     )
+    if view.style == "paper":
+        sentences.append(
+            say("results.see", ratios=Reference("ratios"), loadings=Reference("loadings"))
+        )
     sentences += _components(view)
+    if analysis.rotation and analysis.rotation.method == "promax":
+        between = analysis.rotation.correlations[np.triu_indices(k, 1)]
+        key = "results.oblique" if k > 2 else "results.oblique_two"
+        sentences.append(say(key, low=between.min(), high=between.max()))
     if pairs := close_pairs(view):
         sentences.append(say("results.close", pairs=some(pairs, 4)))
-    if analysis.unusual:
-        count = len(analysis.unusual.labels)
-        key = "results.outliers" if count else "results.no_outliers"
-        sentences.append(say(key, count=count, screened=analysis.unusual.screened))
+    sentences += _sensitivity(view)
     sentences += [
         say(f"results.{each.key.replace('.', '_')}", **each.values) for each in group_finding(view)
     ]
@@ -149,6 +116,27 @@ def results(view: View) -> list[Phrase]:
         key = "results.changed" if comparison.changed else "results.unchanged"
         sentences.append(say(key, since=baseline_name(comparison), columns=names(comparison.moved)))
     return sentences
+
+
+def _sensitivity(view: View) -> list[Phrase]:
+    """The cautions that a reviewer must hear, since the paper style has no page of them."""
+    analysis = view.analysis
+    sentences = [say("results.units", **each.text.values) for each in scale_cautions(view)]
+    if analysis.unusual:
+        count = len(analysis.unusual.labels)
+        key = "results.outliers" if count else "results.no_outliers"
+        sentences.append(say(key, count=count, screened=analysis.unusual.screened))
+    if effect := effect_of_removal(view):
+        sentences.append(say("results.without", **effect.values))
+    return sentences + [
+        say(
+            "results.dominant",
+            component=Component(x.component),
+            share=x.share,
+            row=row_name(x.label),
+        )
+        for x in analysis.dominant
+    ]
 
 
 def _components(view: View) -> list[Phrase]:

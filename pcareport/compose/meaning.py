@@ -24,17 +24,17 @@ class Meaning:
     def of(cls, correlations: Array, variables: Sequence[str]) -> "Meaning":
         order = np.argsort(-np.abs(correlations).round(12), kind="stable")
         salient = order[: np.sum(np.abs(correlations) >= SALIENT)]
-        signs = set(np.sign(correlations[salient]))
+        side = np.sign(correlations[salient].sum())
+        along = np.sum(correlations[salient] * side > 0)
+        against = np.sum(correlations * side < 0)
         if not len(salient):
             kind, salient = "diffuse", order[:3]
         elif correlations[order[0]] ** 2 >= _MOSTLY_ONE * (correlations**2).sum():
             kind, salient = "single", order[:1]
-        elif len(signs) == 2:
-            kind = "contrast"
+        elif along >= _NEARLY_ALL * len(order) and against <= len(order) / 10:
+            kind = "size"
         else:
-            against = np.sum(correlations * signs.pop() < 0)
-            everywhere = len(salient) >= _NEARLY_ALL * len(order) and against <= len(order) / 20
-            kind = "size" if everywhere else "shared"
+            kind = "shared" if along == len(salient) else "contrast"
         pulls = [(Name(variables[at]), float(correlations[at])) for at in salient]
         return cls(
             kind, [x for x in pulls if x[1] > 0], [x for x in pulls if x[1] <= 0], len(order)
@@ -43,11 +43,15 @@ class Meaning:
     @property
     def _key(self) -> str:
         two_sided = self.kind in ("contrast", "diffuse")
-        return self.kind if two_sided else f"{self.kind}_{'up' if self.up else 'down'}"
+        return (
+            self.kind
+            if two_sided
+            else f"{self.kind}_{'up' if len(self.up) > len(self.down) else 'down'}"
+        )
 
     @property
     def _share(self) -> Phrase:
-        count = len(self.up) + len(self.down)
+        count = max(len(self.up), len(self.down))
         return say("line.all" if count == self.p else "line.some", count=count, p=self.p)
 
     def line(self, most: int = 3) -> Phrase:

@@ -11,8 +11,7 @@ from pcareport.text import Number, Reference, Text, say
 def section(view: View) -> Section | None:
     analysis, rotation = view.analysis, view.analysis.rotation
     if rotation is None:
-        asked = analysis.settings.rotate
-        return Section("rotation", [Paragraph([say("rotation.single")])]) if asked else None
+        return None
     lead = say("rotation.lead", k=analysis.k, method=say(f"term.{rotation.method}"), kept=view.kept)
     terms = say(f"rotation.{rotation.method}", table=Reference("rotated"))
     blocks: list[Block] = [Paragraph([lead], "lead"), Paragraph([terms]), _table(view, rotation)]

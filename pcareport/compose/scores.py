@@ -45,7 +45,11 @@ def group_finding(view: View) -> list[Phrase]:
     means = effects.means[:, at]
     high, low = Name(groups.names[means.argmax()]), Name(groups.names[means.argmin()])
     found = {"component": Component(at), "share": effects.between[at], "high": high, "low": low}
-    return [say("groups.differ", column=column, **found)]
+    return [
+        say(
+            "groups.differ_one" if view.analysis.k == 1 else "groups.differ", column=column, **found
+        )
+    ]
 
 
 def _score_figure(view: View) -> Figure:

@@ -98,7 +98,7 @@ def _rows(entry: LeftOut, most: int) -> Text:
     if not labels:
         return say("read.count_at", count=entry.count, lines=where)
     key = "read.count_named" if entry.count <= len(entry.labels) else "read.count_examples"
-    return say(key, count=entry.count, labels=tuple(labels), lines=where)
+    return say(key, count=entry.count, labels=tuple(map(Name, labels)), lines=where)
 
 
 def _lines(lines: Sequence[int], most: int = 12) -> Phrase:
@@ -137,9 +137,14 @@ def omissions(reading: Reading) -> list[Phrase]:
             sentences.append(say("omitted.dropped", count=entry.count))
         elif entry.reason == "missing" and not _is_grave(reading):
             sentences.append(_loss(reading, "omitted.missing"))
-    if skipped := reading.named("identifier", "index", "year", "date", "rank", "flag", "constant"):
-        sentences.append(say("omitted.columns", columns=names(skipped, 3)))
-    return sentences
+            if labels and entry.count <= 3:
+                sentences[-1] = say("omitted.missing_named", labels=labels, count=entry.count)
+    skipped = [
+        say("list.because", name=Name(column.name), reason=say(f"role.{column.role}"))
+        for column in reading.columns
+        if column.role not in (*USED, "empty", "excluded", "mostly_empty", "incomplete")
+    ]
+    return sentences + [say("omitted.columns", columns=some(skipped, 3))] * bool(skipped)
 
 
 def _is_grave(reading: Reading) -> bool:
@@ -153,6 +158,11 @@ def _loss(reading: Reading, key: str) -> Phrase:
     return say(key, count=lost, total=total, share=lost / total, columns=columns)
 
 
+def filled_cells(analysis: Analysis) -> int:
+    reading = analysis.reading
+    return sum(reading.gaps.values()) - reading.lost("missing") * len(analysis.variables)
+
+
 def reading_cautions(analysis: Analysis) -> list[Caution]:
     reading, cautions = analysis.reading, []
     if _is_grave(reading):
@@ -163,7 +173,7 @@ def reading_cautions(analysis: Analysis) -> list[Caution]:
         text = say("caution.columns_lost", count=len(sparse), columns=names(sparse, 3))
         cautions.append(Caution(7, text))
     if analysis.imputer:
-        cells = sum(reading.gaps.values()) - reading.lost("missing") * len(analysis.variables)
+        cells = filled_cells(analysis)
         share = cells / (analysis.n * len(analysis.variables))
         cautions.append(Caution(6, say("caution.imputed", count=cells, share=share)))
     if strays := [column for column in reading.columns if column.stray_count]:

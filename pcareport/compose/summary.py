@@ -42,7 +42,12 @@ def findings(view: View) -> list[Phrase]:
     elif view.kept < analysis.settings.threshold - 1e-10:
         key = "summary.partial_finding"
     opening = say(key, n=analysis.n, p=view.p, k=analysis.k)
-    return [opening, variance_kept(view), decision(view), *group_finding(view)]
+    kept = [view.final.component(at) for at in range(analysis.k)]
+    named = []
+    if analysis.k <= 4 and all(each.code in analysis.labels for each in kept):
+        items = [say("list.share", name=each, share=view.final.shares[each.index]) for each in kept]
+        named = [say("summary.named", items=items)]
+    return [opening, variance_kept(view), *named, *group_finding(view), decision(view)]
 
 
 def blocks(view: View, sections: Sequence[Section], options: Options) -> list[Block]:
@@ -50,7 +55,7 @@ def blocks(view: View, sections: Sequence[Section], options: Options) -> list[Bl
     voice = Voice.of(options.lang, view.analysis.labels)
     room = _ROOM - 50 * (options.paper == "letter") - 35 * (options.lang == "both")
     room -= 28 * int(text_width(f"{options.title or ''}{options.subject or ''}", 21) // 400)
-    opening, closing = _opening(view), _closing(view, sections, options)
+    opening, closing = _opening(view, options.note), _closing(view, sections)
     for names, components in _DETAIL:
         table = _components(view, names, components)
         if (spare := room - _height([*opening, table, *closing], voice)) >= 0:
@@ -58,19 +63,19 @@ def blocks(view: View, sections: Sequence[Section], options: Options) -> list[Bl
     return [*opening, table, *_overview(view, spare), *closing]
 
 
-def _opening(view: View) -> list[Block]:
+def _opening(view: View, note: str | None) -> list[Block]:
     page: list[Block] = [Paragraph(findings(view), "lead")]
+    if note:
+        page.insert(0, Paragraph([say("summary.note", note=note)], "note"))
     if comparison := view.analysis.comparison:
         role = "alert" if comparison.anything or comparison.identical else "verdict"
         page.insert(0, Paragraph(change.verdict(view), role))
     return page
 
 
-def _closing(view: View, sections: Sequence[Section], options: Options) -> list[Block]:
+def _closing(view: View, sections: Sequence[Section]) -> list[Block]:
     analysis = view.analysis
     page: list[Block] = []
-    if options.note:
-        page.append(Paragraph([options.note], "note"))
     raised = cautions(sections)
     if len(raised) > _MOST_CAUTIONS:
         more = say("summary.more_cautions", count=len(raised) - _MOST_CAUTIONS + 1)
@@ -89,10 +94,11 @@ def _overview(view: View, room: float) -> list[Block]:
     axes = view.final
     if axes.scores is None or room < 140:
         return []
-    cloud = view.cloud(axes.scores[:, :2], most=3_000, labels=8)
+    cloud = view.cloud(axes.scores[:, :2], most=3_000, labels=30 if view.analysis.n <= 30 else 12)
     draw = partial(score_plot, cloud=cloud, titles=axes.titles((0, 1)), overview=True)
-    notes = [say("note.second_axis")] * (view.analysis.k == 1) + view.sampled(len(cloud.points))
-    return [Figure("overview", None, draw, min(room - 24 * bool(notes), 290), note=notes)]
+    notes = [say("note.overview"), *[say("note.second_axis")] * (view.analysis.k == 1)]
+    notes += view.sampled(len(cloud.points))
+    return [Figure("overview", None, draw, min(room - 20, 290), note=notes)]
 
 
 def _components(view: View, names: int, most: int) -> Table:

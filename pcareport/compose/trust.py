@@ -1,5 +1,7 @@
 """The section on how far to trust the result: adequacy, stability and groups."""
 
+import re
+
 import numpy as np
 
 from pcareport.compose import unusual
@@ -14,20 +16,31 @@ _POOR_KMO = 0.5
 _KMO_GRADES = ((0.8, "good"), (0.6, "fair"), (_POOR_KMO, "low"), (0.0, "poor"))
 _FEW_ROWS = 3  # per variable
 _SHAKY_K = 0.5
+_DATE = re.compile(r"(19|20)\d\d(?![\d,])|[HRS令平昭]\D?\d+[.年]|\d\d?/\d\d?/\d\d")
 Part = tuple[list[Block], list[Caution]]
 
 
 def section(view: View) -> Section:
     blocks: list[Block] = []
     cautions: list[Caution] = []
-    for part in (_adequacy, _stability, unusual.part, _groups):
+    topics = []
+    parts = {
+        "adequacy": _adequacy,
+        "stability": _stability,
+        "unusual": unusual.part,
+        "groups": _groups,
+    }
+    for name, part in parts.items():
         found, raised = part(view)
+        topics += [say(f"topic.{name}")] if raised else []
         blocks += found
         cautions += raised
-    lead = [say("trust.doubts", count=len(cautions)) if cautions else say("trust.sound")]
+    lead = [say("trust.doubts", topics=topics) if topics else say("trust.sound")]
     if stability := view.analysis.stability:
         low, high = stability.ratios[:, 0]
-        lead.insert(0, say("trust.lead", ratio=view.analysis.fit.ratios[0], low=low, high=high))
+        lead.insert(
+            0, say("trust.lead", ratio=view.analysis.fit.ratios[0], low=100 * low, high=high)
+        )
     lead += [say("trust.imputed")] * bool(view.analysis.imputer)
     return Section("trust", [Paragraph(lead, "lead"), *blocks], cautions)
 
@@ -73,11 +86,32 @@ def close_pairs(view: View) -> list[Phrase]:
     return [say("list.pair", a=Component(at), b=Component(at + 1)) for at in close]
 
 
+def _close_cautions(view: View) -> list[Caution]:
+    analysis, k = view.analysis, view.analysis.k
+    close = too_close(analysis.fit.eigenvalues, analysis.n, k)
+    cautions = []
+    if inner := close_pairs(view)[: sum(at < k - 1 for at in close)]:
+        gravity = 0 if analysis.rotation else 3  # a rotation replaces these directions anyway
+        cautions.append(Caution(gravity, say("caution.close", pairs=some(inner, 3))))
+    if k - 1 in close:
+        cautions.append(Caution(3, say("caution.close_last", a=Component(k - 1), b=Component(k))))
+    return cautions
+
+
+def _is_time_series(view: View) -> bool:
+    """Whether the rows are labelled by dates, and each resembles the one before."""
+    rows, scores = view.analysis.rows, view.unrotated.scores
+    if rows is None or scores is None or not 20 <= len(scores) == view.analysis.n:
+        return False
+    dated = rows.labelled and all(_DATE.match(str(name)) for name in rows.names[:20])
+    return dated and np.corrcoef(scores[1:, 0], scores[:-1, 0])[0, 1] > 0.4
+
+
 def _stability(view: View) -> Part:
     analysis, stability = view.analysis, view.analysis.stability
-    sentences, cautions = [], []
-    if pairs := close_pairs(view):
-        cautions.append(Caution(3, say("caution.close", pairs=some(pairs, 3))))
+    sentences, cautions = [], _close_cautions(view)
+    if stability and _is_time_series(view):
+        cautions.append(Caution(2, say("caution.serial")))
     if stability is None:
         sentences.append(say("trust.too_few" if analysis.n < 10 else "trust.too_large"))
     else:
@@ -91,6 +125,7 @@ def _stability(view: View) -> Part:
             )
             cautions += [Caution(3, same)] * shaky
             sentences += [same] * (not shaky)
+        sentences.append(say("trust.independent"))
     blocks: list[Block] = [Heading(say("trust.stability"))]
     blocks.append(Paragraph(sentences + [caution.text for caution in cautions]))
     if stability:

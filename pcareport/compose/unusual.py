@@ -11,7 +11,7 @@ from pcareport.figures import checks
 from pcareport.stats.outliers import ALPHA
 from pcareport.text import Component, Number, Phrase, Reference, Text, names, say, some
 
-PRINTED = 60  # labels; a PDF's attachment holds no more than the PDF shows
+PRINTED = 30  # labels; a PDF's attachment holds no more than the PDF shows
 _MOVES_RATIO, _KEEPS_DIRECTION = 0.05, 0.9
 
 
@@ -40,18 +40,24 @@ def part(view: View) -> tuple[list[Block], list[Caution]]:
     elif found.fitted_on_sample:
         sentences.append(say("unusual.limits_sampled"))
     sentences += [caution.text for caution in cautions]
-    if effect := _effect(view, found):
+    if effect := effect_of_removal(view):
         sentences.append(effect)
-        if effect.key == "caution.outliers" and not cautions:
+        if effect.key.startswith("caution.") and not cautions:
             cautions.append(Caution(7, effect))
     if count:
-        sentences.append(say("unusual.kept", table=Reference("unusual")))
+        sentences.append(
+            say(
+                "unusual.many" if count > max(10, 0.05 * found.screened) else "unusual.kept",
+                table=Reference("unusual"),
+            )
+        )
     blocks += [Paragraph(sentences), *_figure(view)]
     return blocks + ([_table(view, found)] if count else []), cautions
 
 
-def _effect(view: View, found: Unusual) -> Phrase | None:
-    if found.ratios_without is None or found.congruence_without is None:
+def effect_of_removal(view: View) -> Phrase | None:
+    found = view.analysis.unusual
+    if found is None or found.ratios_without is None or found.congruence_without is None:
         return None
     ratios, count = view.analysis.fit.ratios[: view.analysis.k], len(found.labels)
     strain = np.maximum(
@@ -59,9 +65,11 @@ def _effect(view: View, found: Unusual) -> Phrase | None:
         (1 - found.congruence_without) / (1 - _KEEPS_DIRECTION),
     )
     at = int(np.argmax(strain > 1))
+    key = "caution.outliers" if strain[at] > 1 else "unusual.harmless"
     return say(
-        "caution.outliers" if strain[at] > 1 else "unusual.harmless",
+        "caution.outliers_turn" if found.congruence_without[at] < _KEEPS_DIRECTION else key,
         count=count,
+        rows=some([row_name(label) for label in found.labels], 2),
         component=Component(at),
         before=ratios[at],
         after=found.ratios_without[at],

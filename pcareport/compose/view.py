@@ -10,7 +10,7 @@ from pcareport.analysis.result import Analysis
 from pcareport.figures.scores import Axis, Cloud
 from pcareport.figures.style import MARKERS
 from pcareport.stats import Array
-from pcareport.text import Component, Name, Number, Phrase, say
+from pcareport.text import Component, Name, Number, Phrase, names, say
 
 SALIENT = 0.4
 _ALL_VARIABLES_UP_TO, _OTHERWISE = 45, 30
@@ -99,6 +99,13 @@ class View:
     def name(self, variable: int) -> Name:
         return Name(self.analysis.variables[variable])
 
+    @property
+    def prepared(self) -> list[Phrase]:
+        """Notes without which a table would mislead when read alone."""
+        logged = self.analysis.settings.logged
+        notes = [say("note.logged", columns=names(logged, 8))] * bool(logged)
+        return notes + [say("note.imputed")] * bool(self.analysis.imputer)
+
     def omitted(self, variables: int, components: int | None = None) -> list[Phrase]:
         """Notes for a table or figure that shows only so many."""
         notes = [say("note.variables", shown=variables, p=self.p)] * (variables < self.p)
@@ -127,26 +134,36 @@ class View:
         if len(points) > most:
             drawn = np.sort(np.random.default_rng(0).choice(len(points), most, replace=False))
         points = points[drawn]
-        codes, names = np.full(len(points), -1), []
+        codes, shown = np.full(len(points), -1), []
         if groups and rows.groups is not None:
             room = len(MARKERS) if len(groups.names) <= len(MARKERS) else 7
             largest = np.sort(np.argsort(np.negative(groups.effects.sizes), kind="stable")[:room])
-            names = [groups.names[at] for at in largest]
-            codes = pd.Index(names).get_indexer(rows.groups[drawn])
+            shown = [groups.names[at] for at in largest]
+            codes = pd.Index(shown).get_indexer(rows.groups[drawn])
         if labels is None:
             labels = len(points) if len(points) <= _ALL_LABELS_UP_TO else _EXTREME_LABELS
-        remoteness = ((points / np.maximum(points.std(axis=0), 1e-300)) ** 2).sum(axis=1)
-        extreme = np.argsort(-remoteness, kind="stable")[: labels * rows.labelled]
+        extreme = _outermost(points, labels * rows.labelled)
         return Cloud(
             points,
             codes,
-            [Name(name) for name in names],
-            say("figure.others") if names and (codes < 0).any() else None,
+            [Name(name) for name in shown],
+            say("figure.others") if shown and (codes < 0).any() else None,
             [(int(at), str(rows.names[drawn[at]])) for at in extreme],
         )
 
     def sampled(self, drawn: int) -> list[Phrase]:
         return [say("note.sample", count=drawn, n=self.analysis.n)] * (drawn < self.analysis.n)
+
+
+def _outermost(points: Array, count: int) -> list[int]:
+    """The furthest row in each of eight directions, then the furthest of the rest."""
+    if not count:
+        return []
+    unit = points / np.maximum(points.std(axis=0), 1e-300)
+    angles = np.radians([0, 180, 90, 270, 45, 225, 135, 315])
+    ends = (unit @ [np.cos(angles), np.sin(angles)]).argmax(axis=0)
+    rest = np.argsort(-(unit**2).sum(axis=1), kind="stable")[: count if len(points) < 200 else 3]
+    return list(dict.fromkeys([*ends.tolist(), *rest.tolist()]))[:count]
 
 
 def most_telling(loadings: Array, count: int) -> list[int]:

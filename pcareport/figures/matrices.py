@@ -58,7 +58,7 @@ def loadings(
     rise = (top - 18) / len(names)
     rows, columns = np.indices(matrix.shape).reshape(2, -1)
     x, y = left + columns * step, top - (rows + 1) * rise
-    _cells(canvas, x, y, step, rise, matrix.ravel(), with_values=False)
+    _cells(canvas, x, y, step, rise, matrix.ravel(), with_values=matrix.size <= 48)
     for at, word in enumerate(words):
         canvas.text(left - 5, top - (at + 0.5) * rise, word, "right", size=SMALL)
     for at, component in enumerate(components):

@@ -50,16 +50,18 @@ class Labeller:
             return
         nearby = self.marks[(np.abs(self.marks - point) < reach[-1] + 2 * half + 2).all(axis=1)]
         hidden = _overlap(centres, nearby, half + 1.5).sum(axis=1)
-        cost = gaps + 16 * np.sqrt(hidden) + np.abs(directions[:, 1])
+        cost = gaps + 22 * np.sqrt(hidden) + np.abs(directions[:, 1])
         for along in (0.35, 0.7):  # a leader line should not run through another label
             crossed = _overlap(point + along * (ends - point), self.centres, self.halves)
-            cost += 20 * crossed.any(axis=1) * (gaps > 8)
+            cost += 20 * crossed.any(axis=1) * (gaps > 5)
         if outward is not None:
             cost = cost - 6 * directions @ outward
         best = np.where(free, cost, np.inf).argmin()
-        if gaps[best] > 8:
+        if gaps[best] > 5:
             canvas.lines([[point + 2 * directions[best], ends[best]]], colour, 0.25)
             self.marks = np.vstack([self.marks, np.linspace(point, ends[best], 5)])
+        if hidden[best]:  # veil what lies beneath, so that both can be made out
+            canvas.boxes(centres[best] - half + 0.7, centres[best] + half - 0.7, "#ffffffb8")
         canvas.text(centres[best, 0], centres[best, 1], words, colour=colour, size=SMALL)
         self.centres = np.vstack([self.centres, centres[best]])
         self.halves = np.vstack([self.halves, half])

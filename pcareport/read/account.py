@@ -1,10 +1,11 @@
 """After the last pass: write the record of the reading, and refuse what cannot be analysed."""
 
+from dataclasses import replace
 from typing import Any
 
 from pcareport.errors import PcaReportError, listed
 from pcareport.read.cells import PART_BITS
-from pcareport.read.record import Column, Reading, Stray
+from pcareport.read.record import Column, LeftOut, Reading, Stray
 from pcareport.read.roles import check_units
 from pcareport.read.source import Pass, Source
 from pcareport.read.survey import Survey
@@ -35,8 +36,13 @@ def describe(source: Source, result: Pass[Any]) -> Reading:
         repeated_names=table.layout.repeated_names,
         rows=survey.rows - sum(entry.count for entry in left_out if entry.reason == "missing"),
         columns=tuple(columns_seen),
-        left_out=left_out,
+        left_out=tuple(map(_with_few_examples, left_out)),
     )
+
+
+def _with_few_examples(entry: LeftOut) -> LeftOut:
+    """Where not all the labels can be given, a few serve better than a wall of them."""
+    return entry if len(entry.labels) == entry.count else replace(entry, labels=entry.labels[:5])
 
 
 def _column(source: Source, survey: Survey, column: int, role: str) -> Column:

@@ -10,7 +10,7 @@ class LeftOut:
     reason: str  # empty, no_numbers, where, dropped, total or missing
     count: int
     lines: tuple[int, ...]  # the first 10,000
-    labels: tuple[str, ...]  # the first 30; blank where a row has none
+    labels: tuple[str, ...]  # up to 30, or else the first 5; blank where a row has none
 
 
 @dataclass(frozen=True)

@@ -75,7 +75,7 @@ def _doubtful(table: Table, survey: Survey) -> set[int]:
     """All but the complete columns of varied fractions, which need no closer look."""
     varied = survey.high - survey.low > 1e-14 * np.abs(survey.high)
     plain = varied & ~survey.whole & (survey.count == survey.rows) & (survey.low < _SERIALS[0])
-    return {*np.flatnonzero(~plain).tolist(), *table.layout.coded}
+    return {*np.flatnonzero(~plain).tolist(), *table.layout.coded, *(table.layout.unnamed & {0, 1})}
 
 
 def _odd_marks(survey: Survey, usual: str) -> dict[int, str]:
@@ -116,6 +116,8 @@ def _not_measured(column: int, table: Table, survey: Survey) -> str | None:
     low, high = survey.low[column], survey.high[column]
     if vocabulary.DATE.search(name) and _within(low, high, _SERIALS, _UNIX, _UNIX_MS):
         return "date"
+    if kind := _row_names_kind(column, table, survey):
+        return kind
     if survey.whole[column]:
         for rule in (_calendar_kind, _numbering_kind):
             if kind := rule(name, column, table, survey):
@@ -129,6 +131,16 @@ _SERIALS, _UNIX, _UNIX_MS = (20_000, 60_000), (9e8, 4.2e9), (9e11, 4.2e12)  # Ex
 
 def _within(low: float, high: float, *ranges: tuple[float, float]) -> bool:
     return any(first <= low and high <= last for first, last in ranges)
+
+
+def _row_names_kind(column: int, table: Table, survey: Survey) -> str | None:
+    """R and pandas save row names as a first column with no name."""
+    leads = column < 2 and not survey.count[:column].any()
+    if not leads or column not in table.layout.unnamed or survey.low[column] < 0:
+        return None
+    if survey.whole[column]:
+        return "year" if _within(survey.low[column], survey.high[column], _YEARS) else "index"
+    return "date" if _within(survey.low[column], survey.high[column], _YEARS) else None
 
 
 def _calendar_kind(name: str, column: int, table: Table, survey: Survey) -> str | None:
@@ -157,13 +169,10 @@ def _are_days(values: Vector) -> bool:
 
 def _numbering_kind(name: str, column: int, table: Table, survey: Survey) -> str | None:
     low, high = survey.low[column], survey.high[column]
-    leads = column < 2 and not survey.count[:column].any()
     if vocabulary.FLAG.search(name):
         return "flag"
     if vocabulary.RANK.search(name) and low >= 1 and high >= survey.rows / 2:
         return "rank"
-    if leads and column in table.layout.unnamed and low >= 0:
-        return "index"
     if vocabulary.IDENTIFIER.search(name) or _is_class(column, table, survey):
         return "identifier"
     if vocabulary.MAYBE_IDENTIFIER.search(name) and _numbers_rows(name, column, survey):

@@ -3,12 +3,19 @@
 import re
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from pcareport.errors import PcaReportError, listed, unknown
 from pcareport.read.frames import in_blocks
@@ -76,7 +83,10 @@ def _candidates(book: CalamineWorkbook, wanted: str | None) -> list[str]:
 
 
 def _open_sheet(book: CalamineWorkbook, name: str, title: str) -> Grid:
-    sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+    try:
+        sheet = book.get_sheet_by_name(title, load_merged_cells=True)
+    except MergedCellsNotSupported:  # in .ods
+        sheet = book.get_sheet_by_name(title, load_merged_cells=False)
     rows = sheet.to_python(skip_empty_area=False, nrows=head_rows(sheet.width))
     head = [[cell_text(cell) for cell in row] for row in rows]
     return Grid(Origin(name, "workbook", sheet=title), head, partial(_blocks, _Sheet(sheet)))
@@ -96,12 +106,23 @@ class _Sheet:
     def frame(self) -> pd.DataFrame:
         if not isinstance(self.source, pd.DataFrame):
             rows = self.source.to_python(skip_empty_area=False)
+            _fill_merged_names(rows, self.source)
             cells = pd.DataFrame(rows, index=range(1, len(rows) + 1), dtype=object)
             self.source = cells.mask(cells == "")
         return self.source
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Sheet, (self.frame(),)
+
+
+def _fill_merged_names(rows: list[list[Any]], sheet: Any) -> None:
+    """A region merged down beside its shops names each of them. A merged number is not copied."""
+    with suppress(CalamineError):  # .ods does not tell its merged cells
+        for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+            if bottom > top and top < len(rows) and column < len(rows[top]):
+                name = rows[top][column]
+                for row in rows[top : bottom + 1] if isinstance(name, str) else ():
+                    row[column] = row[column] or name * (parse_either(name) is None)
 
 
 def _blocks(sheet: _Sheet, shape: Shape) -> Iterator[pd.DataFrame]:

@@ -133,7 +133,7 @@ def _table(table: Table, voice: Voice) -> Iterator[str]:
     caption = ""
     if table.caption:
         caption = f"\\caption{{{escape(voice.inline(table.caption))}}}\\label{{tab:{table.name}}}"
-    notes = r"\newline ".join(_lines(voice, table.note))
+    notes = r"\newline ".join(_lines(voice, table.footnote))
     note = [f"\\par\\smallskip\\noindent{{\\footnotesize {notes}\\par}}"] * bool(notes)
     if grid.is_short():
         yield from (r"\begin{table}[H]", caption + size, f"\\begin{{tabular}}{{{columns}}}", *head)

@@ -153,7 +153,7 @@ class _Writer:
                 if at < block.marked:
                     place._tc.tcPr.extend(xml('<w:vAlign w:val="bottom"/>' if at < 0 else marked))
         if block.note:
-            self.text(block.note, "Table Note")
+            self.text(block.footnote, "Table Note")
         else:
             add_paragraph(self.word, "Table Gap")  # or Word would join it to a following table
 

@@ -273,3 +273,19 @@ def test_xls_and_ods(tmp_path):
     assert read(tmp_path / "x.xls").holds(X, NAMES).reading.header_lines == (3,)
     pd.DataFrame(X, columns=NAMES).to_excel(tmp_path / "x.ods")
     read(tmp_path / "x.ods").holds(X, NAMES)
+
+
+def test_a_name_merged_down_the_side_applies_to_each_row(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["region", *NAMES])
+    for at, row in enumerate(X.tolist()):
+        book.active.append([{0: "East", 10: "West"}.get(at), *row])
+    book.active.merge_cells("A2:A11")
+    book.active.merge_cells(f"A12:A{N + 1}")
+    book.save(tmp_path / "merged.xlsx")
+    read(tmp_path / "merged.xlsx", where="region=West").holds(X[10:], NAMES)
+
+
+def test_quarters_saved_as_row_names_are_not_a_variable(save):
+    rows = [["", *NAMES], *([1962 + at / 4, *row] for at, row in enumerate(X.tolist()))]
+    read(save(rows)).holds(X, NAMES)

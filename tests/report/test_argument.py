@@ -31,7 +31,7 @@ def with_spectrum(eigenvalues, n):
 def test_all_agree(planted):
     analysis = pcareport.analyze(planted(loading=0.95))
     assert "all point to 2 components" in prose(analysis, part="choice")
-    assert "すべて一致した2個" in prose(analysis, "ja", "choice")
+    assert "結果がすべて一致" in prose(analysis, "ja", "choice")
 
 
 def test_majority_names_each_dissenter_and_what_one_fewer_loses(data):
@@ -94,7 +94,7 @@ def test_a_dominant_row_and_lost_rows_are_raised(planted):
 
 def test_close_components_are_raised():
     analysis = pcareport.analyze(with_spectrum([10, 9.8, 1, 0.5], 100), scale="none", k=2)
-    assert "PC1/PC2 are so close" in prose(analysis, part="summary")
+    assert "PC1–PC2 are so alike in size" in prose(analysis, part="summary")
 
 
 def test_skew_brings_a_hint_that_log_silences(planted):
@@ -109,7 +109,7 @@ def test_the_methods_paragraph_is_true_to_the_options(planted):
     assert "7 were excluded for missing values" in plain and "No rotation" in plain
     options = {"missing": "impute", "rotate": "promax", "log": "v01", "scale": "none", "k": 2}
     text = prose(pcareport.analyze(table, **options), part="methods", style="paper")
-    for words in ("covariance matrix", "Josse", "promax", "logarithms", "retained to 2"):
+    for words in ("covariance matrix", "Josse", "promax", "logarithms", "fixed at 2"):
         assert words in text
     assert "parallel" not in text and "excluded" not in text
 
@@ -139,3 +139,27 @@ def test_any_table_can_be_put_into_words(seed):
         text = prose(analysis, lang)
         assert f"{100 * analysis.cumulative.iloc[analysis.k - 1]:.2f}%" in text
         assert "nan" not in text and "{" not in text
+
+
+def test_a_few_exceptions_do_not_make_a_size_component_a_contrast():
+    assert Meaning.of(np.array([0.9] * 20 + [-0.5]), list("abcdefghijklmnopqrstu")).kind == "size"
+
+
+def test_a_time_series_is_raised_but_a_sorted_table_is_not(planted):
+    table = planted().cumsum()
+    days = pd.date_range("2026-01-01", periods=len(table))
+    assert "time series" in prose(pcareport.analyze(table.set_axis(days)), part="summary")
+    assert "time series" not in prose(pcareport.analyze(table), part="summary")
+
+
+def test_a_paper_tells_of_a_row_that_dominates(planted):
+    table = planted(n=60)
+    table.iloc[7, :4] = 40
+    text = prose(pcareport.analyze(table), part="results", style="paper")
+    assert "One observation (no. 8) accounted for" in text and "congruence of loadings" in text
+
+
+def test_a_reversed_link_is_told_as_such(planted):
+    after = planted(seed=1).assign(v01=lambda rows: -rows.v01)
+    text = prose(pcareport.analyze(after, baseline=pcareport.analyze(planted())), part="summary")
+    assert "changed since the baseline" in text and "has changed sign" in text
