@@ -6,15 +6,22 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from pcareport.analysis.parts import Comparison, Misfits, Point, Travel
+from pcareport.analysis.parts import Comparison, Core, Misfits, Point, Travel
 from pcareport.analysis.result import Analysis
 from pcareport.errors import PcaReportError, listed
 from pcareport.stats import Array
-from pcareport.stats.change import Period, measure_movement, shifted_levels
+from pcareport.stats.change import (
+    Period,
+    measure_movement,
+    shifted_levels,
+    stretched_spreads,
+    wild_rows,
+)
 from pcareport.stats.matching import match, signs_following
 
 MOST_POSITIONS = 20_000
 TREND_LENGTH = 24
+SAME_COMPONENT = 0.8  # the congruence below which two components are not the same one
 _LISTED = 6
 _TRACKED = 4  # components in the trend
 
@@ -30,9 +37,16 @@ def follow_signs(analysis: Analysis, baseline: Analysis) -> Analysis:
     _check_comparable(analysis, baseline)
     ours, theirs = in_common(analysis.variables, baseline.variables)
     count = max(analysis.shown, baseline.shown)
-    signs = signs_following(
-        analysis.fit.correlations(count)[ours], baseline.fit.correlations(count)[theirs]
-    )
+    own = analysis.fit.correlations(count)
+    pairs = match(own[ours], baseline.fit.correlations(count)[theirs])
+    if anchor := baseline.anchor:
+        # So that one freak period cannot turn a component round for good, the first also counts.
+        mine, first = in_common(analysis.variables, anchor.variables)
+        earliest = match(own[mine], anchor.loadings["PC"][first])
+        pairs += [pair for pair in earliest if abs(pair.congruence) >= SAME_COMPONENT]
+    signs = np.ones(own.shape[1])
+    for pair in sorted(pairs, key=lambda pair: abs(pair.congruence)):  # the closest decides
+        signs[pair.own] = -1 if pair.congruence < 0 else 1
     rotation = analysis.rotation
     if rotation:
         rotation = replace(rotation, matrix=rotation.matrix * signs[: analysis.k, None])
@@ -108,15 +122,19 @@ def compare(analysis: Analysis, baseline: Analysis) -> Comparison:
     assert analysis.rows is not None
     ours, theirs = in_common(analysis.variables, baseline.variables)
     variables = [analysis.variables[at] for at in ours]
-    now, then = analysis.fit, baseline.fit
+    now, then = _core(analysis).fit, _core(baseline).fit
     before, after = _period(baseline, theirs), _period(analysis, ours)
-    values = analysis.rows.values[:, ours]
+    values = analysis.rows.values
+    values = values[~wild_rows(values, analysis.shape.kurtosis)] if analysis.core else values
     count = max(analysis.shown, baseline.shown)
-    movement = measure_movement(before, after, values, count)
+    movement = measure_movement(before, after, values[:, ours], count)
     means = np.array([then.mean[theirs], now.mean[ours]])
     sds = np.array([then.sd[theirs], now.sd[ours]])
     shifts = (means[1] - means[0]) / sds[0]
-    matches = match(after.loadings[:, :count], before.loadings[:, :count])
+    sizes = np.array([then.n, now.n])
+    stretched = stretched_spreads(sds, np.array([before.tails, after.tails]), sizes)
+    loadings_before = baseline.fit.correlations(count)[theirs]
+    matches = match(analysis.fit.correlations(count)[ours], loadings_before)
     earlier = (
         *(baseline.comparison.trend if baseline.comparison else ()),
         point(baseline, _TRACKED + 4),
@@ -134,10 +152,8 @@ def compare(analysis: Analysis, baseline: Analysis) -> Comparison:
             for at in movement.moved[:_LISTED]
         },
         matches=tuple(pair for pair in matches if pair.own < analysis.k),
-        loadings_before=before.loadings[:, :count],
-        shifted=tuple(
-            variables[at] for at in shifted_levels(means, sds, np.array([then.n, now.n]))
-        ),
+        loadings_before=loadings_before,
+        shifted=tuple(variables[at] for at in shifted_levels(means, sds, sizes)),
         means_before=means[0],
         shifts=shifts,
         centre=None,
@@ -146,15 +162,21 @@ def compare(analysis: Analysis, baseline: Analysis) -> Comparison:
         misfits=None,
         baseline=point(baseline),
         trend=tuple(_followed(each, baseline, analysis) for each in earlier[-TREND_LENGTH:]),
-        ratios_before=then.ratios[:count],
+        ratios_before=baseline.fit.ratios[:count],
+        stretched={variables[at]: float(sds[1, at] / sds[0, at]) for at in stretched},
+        set_aside=(baseline.n - then.n, analysis.n - now.n),
     )
     return comparison if comparison.removed else _on_baseline_axes(comparison, analysis, baseline)
 
 
+def _core(analysis: Analysis) -> Core:
+    return analysis.core or Core(analysis.fit, analysis.shape.kurtosis)
+
+
 def _period(analysis: Analysis, variables: list[int]) -> Period:
-    fit = analysis.fit
-    loadings = fit.correlations(fit.vectors.shape[1])[variables]
-    return Period(fit.n, loadings, analysis.shape.kurtosis[variables])
+    core = _core(analysis)
+    loadings = core.fit.correlations(core.fit.vectors.shape[1])[variables]
+    return Period(core.fit.n, loadings, core.kurtosis[variables])
 
 
 def _partners(
@@ -202,6 +224,7 @@ def _on_baseline_axes(comparison: Comparison, analysis: Analysis, baseline: Anal
         centre=placed(analysis.fit.mean),
         groups=_furthest(groups),
         rows=_furthest(rows),
+        repeated=sum(bool(np.abs(row.after - row.before).max() < 1e-9) for row in rows),
         misfits=_misfits(analysis, baseline, order),
     )
 

@@ -3,12 +3,10 @@
 import re
 from dataclasses import replace
 
-from pcareport.analysis.compare import in_common
+from pcareport.analysis.compare import SAME_COMPONENT, in_common
 from pcareport.analysis.parts import Anchor, Labels
 from pcareport.analysis.result import Analysis
 from pcareport.stats.matching import match
-
-SAME_COMPONENT = 0.8  # the congruence below which a name would mislead
 
 
 def is_component(name: str) -> bool:
@@ -23,10 +21,8 @@ def with_names(analysis: Analysis, labels: Labels, baseline: Analysis | None) ->
     # Unchanged names still mean what they first meant; new ones were written for the baseline.
     if earlier and (not named or earlier.labels == named):
         anchor = earlier
-    elif named:
-        anchor = _anchor(baseline, named)
     else:
-        return replace(analysis, labels=labels)
+        anchor = _anchor(baseline, named)
     others = {name: entry for name, entry in labels.items() if name not in named}
     return replace(analysis, labels=others | _carried(anchor, analysis), anchor=anchor)
 

@@ -1,6 +1,6 @@
 """The findings that an analysis is made of. All but `Rows` are stored in the JSON."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,7 @@ from pcareport.stats import Array
 from pcareport.stats.change import Movement
 from pcareport.stats.groups import GroupEffects
 from pcareport.stats.matching import Match
+from pcareport.stats.pca import Fit
 
 Labels = dict[str, dict[str, str]]  # name → language → display name
 
@@ -36,6 +37,14 @@ class Shape:
     skewness: Array
     kurtosis: Array
     positive: list[bool]
+
+
+@dataclass(frozen=True)
+class Core:
+    """The table without its few wild rows. Periods are compared on this."""
+
+    fit: Fit
+    kurtosis: Array
 
 
 @dataclass(frozen=True)
@@ -132,10 +141,20 @@ class Comparison:
     baseline: Point
     trend: tuple[Point, ...]  # the earlier periods
     ratios_before: Array
+    stretched: dict[str, float] = field(
+        default_factory=dict
+    )  # SD now ÷ SD before, where it changed
+    set_aside: tuple[int, int] = (0, 0)  # wild rows, before and now
+    repeated: int = 0  # named rows whose values are still the baseline's
 
     @property
     def anything(self) -> bool:
-        return bool(self.changed or self.shifted or self.added or self.removed)
+        return bool(self.changed or self.shifted or self.stretched or self.added or self.removed)
+
+    @property
+    def is_blunt(self) -> bool:
+        """Whether sampling noise would hide all but a very large change of structure."""
+        return not self.changed and float(np.median(self.movement.noise)) > 0.8
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from pcareport.analysis.digest import filled
 from pcareport.analysis.parts import (
     Anchor,
     Comparison,
+    Core,
     Dominant,
     Groups,
     Labels,
@@ -64,6 +65,7 @@ class Analysis:
     period: str | None = None
     comparison: Comparison | None = None
     positions: dict[str, Array] = field(default_factory=dict)  # named rows' scores, for a history
+    core: Core | None = None
     rows: Rows | None = None  # these two are never stored
     source: Source | None = None
 

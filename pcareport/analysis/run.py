@@ -10,7 +10,7 @@ from pcareport.analysis.compare import compare, follow_signs, named_positions
 from pcareport.analysis.digest import Digest
 from pcareport.analysis.labels import read_labels
 from pcareport.analysis.naming import with_names
-from pcareport.analysis.parts import Groups, Rows, Settings, Shape
+from pcareport.analysis.parts import Core, Groups, Rows, Settings, Shape
 from pcareport.analysis.result import Analysis
 from pcareport.analysis.store import load
 from pcareport.analysis.unusual import with_unusual_rows
@@ -22,8 +22,10 @@ from pcareport.read.source import Chunk, Source
 from pcareport.read.table import Table
 from pcareport.stats import Array
 from pcareport.stats.adequacy import assess_adequacy
+from pcareport.stats.change import wild_rows
 from pcareport.stats.groups import compare_groups
 from pcareport.stats.imputation import Imputer, fit_imputer
+from pcareport.stats.moments import Moments
 from pcareport.stats.noise import noise_eigenvalues
 from pcareport.stats.pca import Fit, decompose
 from pcareport.stats.retention import Retention, retain
@@ -55,7 +57,7 @@ def run(table: Table, options: Options, period: str | None = None) -> Analysis:
         _settings(source, options),
         fit,
         retention,
-        _shape(fit, digest),
+        _shape(fit, sample.values, digest),
         imputer=imputer,
         period=period,
         rows=Rows(
@@ -83,6 +85,7 @@ def run(table: Table, options: Options, period: str | None = None) -> Analysis:
         supplements=_supplements(source, sample, scores),
         positions=named_positions(analysis, scores),
     )
+    analysis = replace(analysis, core=_core(analysis, digest))
     analysis = with_names(with_unusual_rows(analysis, digest, source), labels, baseline)
     return replace(analysis, comparison=compare(analysis, baseline)) if baseline else analysis
 
@@ -156,8 +159,8 @@ def _settings(source: Source, options: Options) -> Settings:
     )
 
 
-def _shape(fit: Fit, digest: Digest) -> Shape:
-    standard = (digest.sample.values - fit.mean) / fit.sd
+def _shape(fit: Fit, values: Array, digest: Digest) -> Shape:
+    standard = (values - fit.mean) / fit.sd
     squares = standard * standard
     rows = len(standard)
     variance = np.maximum(squares.mean(axis=0), 1e-12)
@@ -167,6 +170,15 @@ def _shape(fit: Fit, digest: Digest) -> Shape:
         np.maximum(np.einsum("ij,ij->j", squares, squares) / rows / variance**2, 1),
         (digest.low > 0).tolist(),
     )
+
+
+def _core(analysis: Analysis, digest: Digest) -> Core | None:
+    values = digest.sample.values
+    wild = wild_rows(values, analysis.shape.kurtosis)
+    if not wild.any() or len(values) < analysis.n:
+        return None
+    fit = decompose(Moments.of(values[~wild]), leading=analysis.fit.vectors.shape[1])
+    return Core(fit, _shape(fit, values[~wild], digest).kurtosis)
 
 
 def _groups(reading: Reading, sample: Chunk, scores: Array) -> Groups | None:

@@ -23,6 +23,14 @@ _DERIVED = (
 )  # fmt: skip
 
 
+class DamagedAnalysis(PcaReportError):
+    def __str__(self) -> str:
+        return (
+            f"{self.args[0]} is damaged, or is not an analysis saved by pcareport. "
+            "Make it again with: pcareport report DATA -o FILE.json"
+        )
+
+
 def to_json(analysis: Analysis, with_positions: bool = False) -> str:
     """Only a job's history keeps the scores of named rows; other files hold nothing per row."""
     analysis = analysis if with_positions else _without_positions(analysis)
@@ -66,7 +74,7 @@ def load(path: str | os.PathLike[str]) -> Analysis:
     except OSError as error:
         raise PcaReportError(f"Cannot read {path}: {error.strerror}.") from None
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
-        raise _not_an_analysis(path) from None
+        raise DamagedAnalysis(path) from None
     if version > SCHEMA_VERSION:
         raise PcaReportError(
             f"{path} has format version {version}, newer than this pcareport reads "
@@ -82,9 +90,9 @@ def load(path: str | os.PathLike[str]) -> Analysis:
         stored = {name: value for name, value in content.items() if name not in _IN_MEMORY_ONLY}
         analysis = converter.structure(stored, Analysis)
     except (ValueError, KeyError, TypeError, AttributeError):
-        raise _not_an_analysis(path) from None
+        raise DamagedAnalysis(path) from None
     if not _sizes_agree(analysis):
-        raise _not_an_analysis(path)
+        raise DamagedAnalysis(path)
     return analysis
 
 
@@ -95,11 +103,4 @@ def _sizes_agree(analysis: Analysis) -> bool:
         {values.shape for values in by_variable} == {(len(analysis.variables),)}
         and fit.vectors.shape[:-1] == fit.mean.shape
         and analysis.shown <= fit.vectors.shape[1] <= fit.eigenvalues.size
-    )
-
-
-def _not_an_analysis(path: object) -> PcaReportError:
-    return PcaReportError(
-        f"{path} is damaged, or is not an analysis saved by pcareport. "
-        "Make it again with: pcareport report DATA -o FILE.json"
     )

@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
@@ -107,7 +107,8 @@ def run(arguments: Namespace, options: Options, helper: Executor | None) -> int:
     failures = list(terminal.failures(job.split, outcomes))
     for failure in failures:
         print(f"pcareport: {failure}", file=sys.stderr)
-    _tell(arguments, [terminal.log_line(job.period, outcomes, index)])
+    with suppress(PcaReportError):  # the work is done, so a lost log line must not hide the status
+        _tell(arguments, [terminal.log_line(job.period, outcomes, index)])
     if failures:
         return 2
     return CHANGED if job.fail_on_change and any(outcome.changes for outcome in outcomes) else 0

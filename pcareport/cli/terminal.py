@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pcareport.analysis.result import Analysis
-from pcareport.compose import change, source
+from pcareport.compose import source
 from pcareport.compose.build import findings
 from pcareport.compose.choice import decision
 from pcareport.compose.summary import cautions
+from pcareport.compose.verdict import verdict
 from pcareport.compose.view import View
 from pcareport.errors import listed
 from pcareport.read.record import Column, Reading
@@ -29,7 +30,7 @@ def summary(analysis: Analysis, written: list[Path]) -> Iterator[str]:
     kept = format_number(view.kept, "pct1")
     yield f"k = {analysis.k}, keeping {kept} of the variance. {_ENGLISH(decision(view))}"
     if analysis.comparison:
-        yield _ENGLISH(change.verdict(view))
+        yield _ENGLISH(verdict(view))
     for caution in cautions(findings(view)):
         yield f"Caution: {_ENGLISH(caution)}"
     yield f"Wrote {listed(written, 100, 1000)}"
@@ -78,17 +79,20 @@ def log_line(period: str, outcomes: list["Outcome"], index: Path | None) -> str:
         done = len(outcomes) - failed
         counts = f"{done} report{'s' * (done != 1)}" + f", {failed} failed" * bool(failed)
         changed = listed(outcome.value for outcome in outcomes if outcome.changes)
-        verdict = f"changed: {changed}" if changed else _calm(outcomes)
-        return f"{period}: {counts}; {verdict}; wrote {index}"
+        news = f"changed: {changed}" if changed else _calm(outcomes)
+        return f"{period}: {counts}; {news}; wrote {index}"
     (outcome,) = outcomes
-    verdict = "; ".join(outcome.changes) or _calm(outcomes)
+    news = "; ".join(outcome.changes) or _calm(outcomes)
     size = f"{outcome.n:,} rows × {outcome.p:,} variables, k = {outcome.k}"
+    news += "".join(f"; {_ENGLISH(doubt).rstrip('.')}" for doubt in outcome.doubts)
     notes = f"; cautions: {outcome.cautions}" * bool(outcome.cautions)
-    return f"{period}: {size}; {verdict}{notes}; wrote {listed(outcome.written, 100, 1000)}"
+    return f"{period}: {size}; {news}{notes}; wrote {listed(outcome.written, 100, 1000)}"
 
 
 def _calm(outcomes: list["Outcome"]) -> str:
     compared = [outcome for outcome in outcomes if outcome.compared]
     if not compared:
         return "nothing to compare with"
+    if all(each.blunt for each in compared):
+        return "too few rows to compare"
     return "identical to the baseline" if all(each.identical for each in compared) else "no change"

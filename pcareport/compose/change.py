@@ -1,75 +1,19 @@
-"""The section on what changed since the baseline, and its verdict for page 1."""
+"""The section on what changed since the baseline."""
 
 from functools import partial
 
 import numpy as np
 
-from pcareport.analysis.compare import in_common, point
-from pcareport.analysis.naming import SAME_COMPONENT
+from pcareport.analysis.compare import SAME_COMPONENT, in_common, point
 from pcareport.analysis.parts import Comparison
 from pcareport.compose.document import Block, Figure, Heading, Paragraph, Section, Table
+from pcareport.compose.verdict import levels, verdict
 from pcareport.compose.view import View, row_name
 from pcareport.figures import checks
 from pcareport.stats.change import MATERIAL_MOVE
-from pcareport.text import Component, Name, Number, Phrase, Reference, Text, names, say, some
+from pcareport.text import Component, Name, Number, Phrase, Reference, Text, say, some
 
 _LISTED = 15
-
-
-def baseline_name(comparison: Comparison) -> Phrase:
-    period = comparison.baseline.period
-    return say("change.nameless") if period == "DataFrame" else say("change.named", period=period)
-
-
-def verdict(view: View, most: int = 1) -> list[Phrase]:
-    """Whether the structure changed and how, then levels, then the set of variables."""
-    comparison = view.analysis.comparison
-    assert comparison is not None
-    since = baseline_name(comparison)
-    if comparison.identical:
-        return [say("change.identical", since=since)]
-    sentences = [say("change.changed" if comparison.changed else "change.unchanged", since=since)]
-    if len(comparison.moved) > 1:
-        sentences.append(say("change.moved", columns=names(comparison.moved, 4)))
-    for name, (fell, rose) in list(comparison.partners.items())[:most]:
-        key = "switched" if fell and rose else "fell" if fell else "rose" if rose else "drifted"
-        key = "reversed" if set(fell) & set(rose) else key
-        sentences.append(
-            say(
-                f"change.{key}",
-                name=Name(name),
-                fell=names([x for x in fell if x in rose] or fell),
-                rose=names(rose),
-            )
-        )
-    if not comparison.changed and np.median(comparison.movement.noise) > 0.5:
-        sentences.append(say("change.weak"))
-    sentences += _levels(comparison)
-    for key in ("added", "removed"):
-        if columns := getattr(comparison, key):
-            sentences.append(say(f"change.{key}", columns=names(columns, 3)))
-    return sentences + _swaps(comparison)
-
-
-def _levels(comparison: Comparison) -> list[Phrase]:
-    shifts = dict(zip(comparison.variables, comparison.shifts, strict=True))
-    items = [
-        say("change.shift", name=Name(name), shift=shifts[name]) for name in comparison.shifted
-    ]
-    if not items:
-        return [say("change.level")]
-    return [
-        say("change.shifted_too" if comparison.changed else "change.shifted", items=some(items, 3))
-    ]
-
-
-def _swaps(comparison: Comparison) -> list[Phrase]:
-    moves = [
-        say("change.swap", now=Component(pair.own), before=Component(pair.other))
-        for pair in comparison.matches
-        if pair.own != pair.other and pair.congruence >= SAME_COMPONENT
-    ]
-    return [say("change.swapped", moves=some(moves, 3))] * bool(moves)
 
 
 def section(view: View) -> Section | None:
@@ -111,7 +55,7 @@ def _movement(comparison: Comparison, order: np.ndarray) -> Figure:
         say("caption.movement"),
         draw,
         height,
-        note=[say("note.movement"), *_furthest(comparison, order)],
+        note=[*[say("note.movement")] * comparison.changed, *_furthest(comparison, order)],
     )
 
 
@@ -130,7 +74,6 @@ def _components(view: View, comparison: Comparison) -> list[Block]:
     if turned:
         key = "change.turned" if comparison.changed else "change.turned_freely"
         sentences.append(say(key, components=some(turned, 4)))
-        sentences += [say("change.unnamed")] * bool(analysis.anchor)
     rows: list[list[Text]] = [
         [
             Component(pair.own),
@@ -177,14 +120,14 @@ def _means(view: View, comparison: Comparison) -> list[Block]:
         [
             Name(name := comparison.variables[at]),
             Number(comparison.means_before[at], "num"),
-            Number(view.analysis.fit.mean[ours[at]], "num"),
+            Number((view.analysis.core or view.analysis).fit.mean[ours[at]], "num"),
             Number(comparison.shifts[at], "s2", strong=name in comparison.shifted),
         ]
         for at in order
     ]
     header = [say(f"term.{name}") for name in ("variable", "mean_before", "mean_now", "shift")]
     notes = [say("note.shifts"), *_furthest(comparison, order)]
-    sentences = [*_levels(comparison), say("change.means", table=Reference("means_then"))]
+    sentences = [*levels(comparison), say("change.means", table=Reference("means_then"))]
     return [
         Paragraph(sentences),
         Table("means_then", say("caption.means_then"), header, rows, notes),
@@ -215,6 +158,7 @@ def _misfits(comparison: Comparison) -> list[Block]:
     misfits = comparison.misfits
     if misfits is None:
         return []
+    is_slight = 0 < misfits.count / misfits.screened - misfits.baseline_share < 0.03
     sentence = say(
         "change.misfits" if misfits.count else "change.all_fit",
         count=misfits.count,
@@ -223,7 +167,10 @@ def _misfits(comparison: Comparison) -> list[Block]:
         before=misfits.baseline_share,
         rows=[row_name(label) for label in misfits.labels],
     )
-    return [Heading(say("change.new_rows")), Paragraph([sentence])]
+    return [
+        Heading(say("change.new_rows")),
+        Paragraph([sentence, *[say("change.by_chance")] * is_slight]),
+    ]
 
 
 def _trend(view: View, comparison: Comparison) -> list[Block]:

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from pcareport.compose.change import baseline_name
 from pcareport.compose.choice import agreeing, criterion
 from pcareport.compose.data import scale_cautions
 from pcareport.compose.scores import group_finding
 from pcareport.compose.source import filled_cells
 from pcareport.compose.trust import bartlett_p, close_pairs
 from pcareport.compose.unusual import effect_of_removal
+from pcareport.compose.verdict import baseline_name
 from pcareport.compose.view import View, common_style, row_name
 from pcareport.stats import SEED
 from pcareport.stats.noise import draw_count

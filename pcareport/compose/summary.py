@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 
-from pcareport.compose import change
 from pcareport.compose.choice import decision, variance_kept
 from pcareport.compose.document import Block, Bullets, Figure, Heading, Paragraph, Section, Table
 from pcareport.compose.meaning import Meaning
 from pcareport.compose.scores import group_finding
 from pcareport.compose.source import omissions
+from pcareport.compose.verdict import doubts, verdict
 from pcareport.compose.view import View
 from pcareport.figures.scores import score_plot
 from pcareport.fonts import text_width
@@ -68,8 +68,9 @@ def _opening(view: View, note: str | None) -> list[Block]:
     if note:
         page.insert(0, Paragraph([say("summary.note", note=note)], "note"))
     if comparison := view.analysis.comparison:
-        role = "alert" if comparison.anything or comparison.identical else "verdict"
-        page.insert(0, Paragraph(change.verdict(view), role))
+        is_calm = not (comparison.anything or comparison.identical or doubts(view.analysis))
+        role = "verdict" if is_calm else "alert"
+        page.insert(0, Paragraph(verdict(view), role))
     return page
 
 

@@ -6,7 +6,9 @@ from pathlib import Path
 from pcareport.analysis.result import Analysis
 from pcareport.compose.document import Document
 from pcareport.compose.summary import cautions
+from pcareport.compose.verdict import doubts
 from pcareport.errors import listed
+from pcareport.text import Phrase
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,8 @@ class Outcome:
     kept: float = 0
     compared: bool = False
     identical: bool = False
+    blunt: bool = False
+    doubts: tuple[Phrase, ...] = ()
     structure_changed: bool = False
     changes: tuple[str, ...] = ()
     cautions: int = 0
@@ -34,6 +38,7 @@ def outcome_of(
         changes = {
             "structure changed": comparison.moved,
             "level shifted": comparison.shifted,
+            "spread changed": tuple(comparison.stretched),
             "new variables": comparison.added,
             "variables gone": comparison.removed,
         }
@@ -45,6 +50,8 @@ def outcome_of(
         kept=float(analysis.fit.cumulative[analysis.k - 1]),
         compared=comparison is not None,
         identical=bool(comparison and comparison.identical),
+        blunt=bool(comparison and comparison.is_blunt),
+        doubts=tuple(doubts(analysis)),
         structure_changed=bool(comparison and comparison.changed),
         changes=tuple(f"{what} ({listed(names, 4)})" for what, names in changes.items() if names),
         cautions=len(cautions(document.sections)),

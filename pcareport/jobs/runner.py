@@ -15,7 +15,7 @@ from pcareport import processes
 from pcareport.analysis.compare import TREND_LENGTH, same_data, with_trend
 from pcareport.analysis.result import Analysis
 from pcareport.analysis.run import run
-from pcareport.analysis.store import load, to_json
+from pcareport.analysis.store import DamagedAnalysis, load, to_json
 from pcareport.api import check_outputs
 from pcareport.errors import PcaReportError
 from pcareport.jobs.index import to_index
@@ -35,6 +35,9 @@ def run_job(job: Job, helper: Executor | None) -> tuple[list[Outcome], Path | No
     """The outcome of each report, and the path of their index if the job is split."""
     task, inputs = job.task(file_name="index"), [job.path, *input_paths(job.data)]
     check_outputs(task.outputs, inputs, task.options)
+    for path in inputs:
+        if not path.exists():
+            raise PcaReportError(f"There are no data for {job.period}: {path} does not exist.")
     table = open_table(job.data, task.options)
     if job.split is None:
         return [_run_task(task, table, helper)], None
@@ -128,7 +131,16 @@ def _stored(task: Task) -> tuple[dict[Path, Analysis], dict[Path, Analysis]]:
     paths = sorted(task.history.glob(STORED)) if task.history else []
     earlier = [path for path in paths if path.stem < task.period][-TREND_LENGTH:]
     later = [path for path in paths if path.stem > task.period][-1:]
-    return {path: load(path) for path in earlier}, {path: load(path) for path in later}
+    return {path: _load(path) for path in earlier}, {path: _load(path) for path in later}
+
+
+def _load(path: Path) -> Analysis:
+    try:
+        return load(path)
+    except DamagedAnalysis:
+        raise PcaReportError(
+            f"{path} is damaged. Delete it, or run the job again with --period {path.stem}."
+        ) from None
 
 
 @contextmanager

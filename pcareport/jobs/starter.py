@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from pcareport.write.html import fill_template
 
 # A month with no day after it: next month's day could not be told.
 _PERIOD = re.compile(r"(?<!\d)((?:19|20)\d\d)([-_.年]?)(0[1-9]|1[0-2])(?![-_.月]?\d)")
+_MONTH = re.compile(r"((?:19|20)\d\d)[-/.年]?(1[0-2]|0?[1-9])")
 
 
 def write_starter(data: Path, job: Path, given: Mapping[str, Any]) -> str | None:
@@ -33,7 +35,10 @@ def write_starter(data: Path, job: Path, given: Mapping[str, Any]) -> str | None
     account.check_size(reading)
 
     pattern, period = _with_placeholders(relative(data, job.parent))
-    keys = {"data": pattern, "lang": options.lang, **given}
+    keys: dict[str, Any] = {"data": pattern, "lang": options.lang, **given}
+    if period is None and "where" not in given and (found := _column_of_months(source)):
+        column, period = found
+        keys["where"] = [f"{column}={{period}}"]
     text = fill_template(
         options,
         "job.toml",
@@ -44,6 +49,19 @@ def write_starter(data: Path, job: Path, given: Mapping[str, Any]) -> str | None
     with all_or_nothing() as batch:
         batch.write(job, text.encode(errors="surrogateescape"))
     return period
+
+
+def _column_of_months(source: Source) -> tuple[str, str] | None:
+    """In one growing file: the column whose dates span several months, and the last of them."""
+    block, part = next(source.blocks())
+    cells = source.sieve.select(source.sieve.cells(block, part))[0]
+    for column, kind in enumerate(source.sieve.plan.kinds):
+        if kind in ("text", "date"):
+            dates = [_MONTH.match(text) for text in cells.text(column)]
+            months = Counter(f"{date[1]}-{int(date[2]):02}" for date in dates if date)
+            if months.total() == len(cells) and 1 < len(months) <= len(cells) / 10:
+                return source.table.names[column], max(months)
+    return None
 
 
 def _with_placeholders(path: str) -> tuple[str, str | None]:

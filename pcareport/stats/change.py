@@ -17,6 +17,8 @@ from pcareport.stats import Array, canonical_sample, generator
 ALPHA = 0.005  # strict, because the bootstrap understates the noise of skewed data
 MATERIAL_MOVE = 0.15  # in loadings
 MATERIAL_SHIFT = 0.2  # in standard deviations
+MATERIAL_STRETCH = 1.5  # times the standard deviation, up or down
+_WILD, _MOST_WILD = 10, 0.05  # robust SDs; share of the rows
 _RESAMPLES = 400
 
 
@@ -92,3 +94,21 @@ def shifted_levels(means: Array, sds: Array, sizes: Array) -> list[int]:
     chance = 2 * stdtr(sizes.min() - 1, -gap / np.sqrt(error))
     real = (chance < ALPHA / len(gap)) & (gap >= MATERIAL_SHIFT * sds[0])
     return [int(at) for at in np.argsort(-gap / sds[0], kind="stable") if real[at]]
+
+
+def stretched_spreads(sds: Array, tails: Array, sizes: Array) -> list[int]:
+    """Variables whose SD changed, allowing for kurtosis. The arguments are as for levels."""
+    gap = np.abs(np.log(sds[1] / sds[0]))
+    error = np.sqrt((np.maximum(tails.max(axis=0), 3) - 1) / 4 * (1 / (sizes - 1)).sum())
+    chance = 2 * stdtr(sizes.min() - 1, -gap / error)
+    real = (chance < ALPHA / len(gap)) & (gap >= np.log(MATERIAL_STRETCH))
+    return [int(at) for at in np.argsort(-gap, kind="stable") if real[at]]
+
+
+def wild_rows(rows: Array, tails: Array) -> NDArray[np.bool_]:
+    """A few rows so far out that they, and not the rest, would decide a comparison."""
+    suspect = rows[:, tails > 5]
+    deviations = np.abs(suspect - np.median(suspect, axis=0))
+    sd = np.quantile(deviations, 0.9, axis=0) / 1.645
+    wild = ((deviations > _WILD * sd) & (sd > 0)).any(axis=1)
+    return wild & (wild.sum() <= max(1, _MOST_WILD * len(rows))) & (len(rows) >= 20)

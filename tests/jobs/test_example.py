@@ -32,3 +32,10 @@ def test_the_first_pages_show_when_the_change_came_and_what_it_was(tmp_path):
     assert "has changed since 2026-09" in change and "Complaints" in change
     assert said.pop("2026-07") == ""
     assert len(said) == 4 and all("no clear change" in text for text in said.values())
+
+
+def test_init_picks_the_month_from_one_growing_file(planted, tmp_path):
+    dates = ["2026/10/5"] * 50 + ["2026/11/5"] * 70
+    planted(120).assign(day=dates).to_csv(tmp_path / "all.csv", index=False)
+    assert "--period 2026-11" in finish(start("init", "all.csv", cwd=tmp_path)).out
+    assert "70 rows" in finish(start("run", "job.toml", "--period", "2026-11", cwd=tmp_path)).out

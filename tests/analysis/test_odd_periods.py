@@ -1,0 +1,61 @@
+"""Months that are mistyped, rescaled, cut short or stale."""
+
+import numpy as np
+import pytest
+
+import pcareport
+from pcareport.compose.verdict import verdict
+from pcareport.compose.view import View
+from pcareport.text import Voice
+
+
+@pytest.fixture
+def month(planted):
+    def make(seed, n=300):
+        table = 100 + 10 * planted(n, factors=[0] * 5 + [1] * 4 + [2] * 3, seed=seed)
+        return table.assign(shop=[f"shop {i}" for i in range(n)])
+
+    return make
+
+
+def said(analysis):
+    return Voice.of("en").inline(verdict(View(analysis)))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_few_wild_rows_are_no_change_in_their_month_or_the_next(month, tmp_path, seed):
+    wild = month(seed + 10)
+    wild.iloc[:3, [0, 5, 9]] *= 8
+    first = pcareport.analyze(month(seed))
+    second = pcareport.report(wild, tmp_path / "wild.json", baseline=first)
+    third = pcareport.analyze(month(seed + 20), baseline=tmp_path / "wild.json")
+    assert not second.comparison.anything and not third.comparison.anything
+    assert (second.comparison.set_aside, third.comparison.set_aside) == ((0, 3), (3, 0))
+    assert second.n == 300
+
+
+def test_a_changed_spread_is_told_apart_from_structure_and_level(month):
+    later = month(1).assign(v02=lambda rows: 100 + 3 * (rows.v02 - rows.v02.mean()))
+    comparison = pcareport.analyze(later, baseline=pcareport.analyze(month(0))).comparison
+    assert comparison.stretched == pytest.approx({"v02": later.v02.std() / month(0).v02.std()})
+    assert comparison.anything and not comparison.changed and not comparison.shifted
+
+
+def test_a_new_unit_is_suspected(month):
+    later = month(1).assign(v02=lambda rows: 1000 * rows.v02)
+    text = said(pcareport.analyze(later, baseline=pcareport.analyze(month(0))))
+    assert text.startswith("Something has changed") and "whether the unit of v02" in text
+
+
+def test_a_short_stale_file_is_doubted(month):
+    text = said(pcareport.analyze(month(0).head(59), baseline=pcareport.analyze(month(0))))
+    assert "59 rows where there were 300" in text and "59 still have the baseline" in text
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_one_tiny_month_does_not_turn_a_component_round(month, seed):
+    first = pcareport.analyze(month(seed))
+    tiny = pcareport.analyze(month(seed + 10, n=10), baseline=first)
+    later = pcareport.analyze(month(seed + 20), baseline=tiny)
+    assert "too few rows" in said(tiny)
+    assert (np.diag(first.loadings.T @ later.loadings) > 0).all()
