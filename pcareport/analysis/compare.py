@@ -22,6 +22,7 @@ from pcareport.stats.matching import match, signs_following
 MOST_POSITIONS = 20_000
 TREND_LENGTH = 24
 SAME_COMPONENT = 0.8  # the congruence below which two components are not the same one
+_PRACTICALLY_EQUAL = 0.95
 _LISTED = 6
 _TRACKED = 4  # components in the trend
 
@@ -43,9 +44,10 @@ def follow_signs(analysis: Analysis, baseline: Analysis) -> Analysis:
         # So that one freak period cannot turn a component round for good, the first also counts.
         mine, first = in_common(analysis.variables, anchor.variables)
         earliest = match(own[mine], anchor.loadings["PC"][first])
-        pairs += [pair for pair in earliest if abs(pair.congruence) >= SAME_COMPONENT]
+        sure = [pair for pair in pairs if abs(pair.congruence) >= _PRACTICALLY_EQUAL]
+        pairs += [pair for pair in earliest if abs(pair.congruence) >= SAME_COMPONENT] + sure
     signs = np.ones(own.shape[1])
-    for pair in sorted(pairs, key=lambda pair: abs(pair.congruence)):  # the closest decides
+    for pair in pairs:  # a later pair overrules an earlier one
         signs[pair.own] = -1 if pair.congruence < 0 else 1
     rotation = analysis.rotation
     if rotation:

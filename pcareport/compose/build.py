@@ -30,7 +30,7 @@ SECTIONS = (data, variance, choice, loadings, scores, rotation, trust, change)
 
 def compose(analysis: Analysis, options: Options, complete: bool = False) -> Document:
     """With `complete`, no table is shortened and the export tables are added."""
-    view = View(analysis, options.style, complete)
+    view = View(analysis, options.style, options.lang == "both", complete)
     sections = findings(view)
     if options.style == "paper":
         key_figures, first_page, sections = [], [], _as_supplement(view, sections, options)

@@ -86,4 +86,6 @@ def biplot_figure(view: View, axes: Axes, plane: tuple[int, int]) -> Figure:
     caption = say(
         f"caption.{kind}", first=axes.component(plane[0]), second=axes.component(plane[1])
     )
-    return Figure(name, caption, draw, _BIPLOT_HEIGHT if is_first else _FURTHER_HEIGHT, note=notes)
+    height = _BIPLOT_HEIGHT if is_first else _FURTHER_HEIGHT
+    height += 45 * (len(cloud.labels) > 30 and not view.bilingual)  # the room of a second caption
+    return Figure(name, caption, draw, height, note=notes)

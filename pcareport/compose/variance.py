@@ -42,7 +42,7 @@ def _table(view: View) -> Table:
     fit, retention = view.analysis.fit, view.analysis.retention
     total = len(fit.eigenvalues)
     count = total if view.complete or total <= 15 else min(total, max(10, retention.k + 3), 30)
-    style = "f3" if not view.unscaled else common_style(fit.eigenvalues)
+    style = "f3" if 1 <= fit.eigenvalues[0] < 1e4 else common_style(fit.eigenvalues)
     header = ["component", "eigenvalue", "ratio", "cumulative"]
     rows: list[list[Text]] = [
         [

@@ -40,6 +40,7 @@ class Axes:
 class View:
     analysis: Analysis
     style: str = "business"
+    bilingual: bool = False
     complete: bool = False  # for a spreadsheet, which has room for everything
 
     @property

@@ -31,7 +31,7 @@ def with_spectrum(eigenvalues, n):
 def test_all_agree(planted):
     analysis = pcareport.analyze(planted(loading=0.95))
     assert "all point to 2 components" in prose(analysis, part="choice")
-    assert "結果がすべて一致" in prose(analysis, "ja", "choice")
+    assert "のすべてで一致" in prose(analysis, "ja", "choice")
 
 
 def test_majority_names_each_dissenter_and_what_one_fewer_loses(data):
@@ -94,7 +94,7 @@ def test_a_dominant_row_and_lost_rows_are_raised(planted):
 
 def test_close_components_are_raised():
     analysis = pcareport.analyze(with_spectrum([10, 9.8, 1, 0.5], 100), scale="none", k=2)
-    assert "PC1–PC2 are so alike in size" in prose(analysis, part="summary")
+    assert "swap or mix in another sample: PC1–PC2" in prose(analysis, part="summary")
 
 
 def test_skew_brings_a_hint_that_log_silences(planted):

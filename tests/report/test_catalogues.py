@@ -63,7 +63,7 @@ def test_lists_plurals_and_labels():
     voice = Voice.of("both", {"a": {"ja": "甲", "en": "Alpha"}, "PC1": {"ja": "総合力"}})
     assert voice.lines(say("data.label", columns=names(["a", "{b}", "c"]))) == [
         "行の名前には「甲」「{b}」「c」を使っています。",
-        "Rows are labelled by Alpha, {b} and c.",
+        "Row labels come from the columns Alpha, {b} and c.",
     ]
     assert voice.lines(say("read.count", count=1)) == ["1行", "1 row"]
     assert voice.lines(say("read.count", count=1200)) == ["1,200行", "1,200 rows"]
