@@ -10,11 +10,17 @@ import sys
 import tempfile
 import threading
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 
+import pandas as pd
 import psutil
 import tables
+
+from pcareport.options import Options
+from pcareport.read.source import Source
+from pcareport.read.table import open_table
 
 PCAREPORT = Path(sys.executable).with_name("pcareport")
 USUAL = [sys.executable, Path(__file__).with_name("usual_script.py")]
@@ -112,6 +118,31 @@ def wide(_):
         row(f"{n:,} × {p:,}, against read and SVD", ours, plain, result, "3x", ours <= 3 * plain)
 
 
+def checks(more):
+    plain = [sys.executable, Path(__file__).with_name("without_checks.py")]
+    for table in (tables.REFERENCE / "wine.csv", tables.survey(), *more[:1]):
+        command = report(table.resolve())
+        ours, bare = race(command, plain + command[1:], rounds=9)
+        case = f"{table.stem}, against a report without checks or tags"
+        row(case, ours, bare, f"{ours / bare - 1:+.0%}", "+20%", ours <= 1.2 * bare)
+
+
+def reading(_):
+    def seconds(read):
+        start = time.perf_counter()
+        read()
+        return time.perf_counter() - start
+
+    table, options = tables.numeric(200_000, 50), Options()
+    readers = (
+        lambda: Source.of(open_table(table, options), options).settle(None),
+        partial(pd.read_csv, table),
+    )
+    ours, plain = map(median, zip(*([*map(seconds, readers)] for _ in range(9)), strict=True))
+    case, result = "reading 200,000 × 50, against `read_csv`", f"{ours / plain:.2f}x as long"
+    row(case, ours, plain, result, "1.3x", ours <= 1.3 * plain)
+
+
 def start(_):
     commands = {
         "--help": [PCAREPORT, "--help"],
@@ -125,7 +156,7 @@ def start(_):
 
 
 if __name__ == "__main__":
-    cases = {case.__name__: case for case in (small, tall, split, wide, start)}
+    cases = {case.__name__: case for case in (small, tall, split, wide, checks, reading, start)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=cases)
     parser.add_argument("more", nargs="*", type=Path)

@@ -15,6 +15,8 @@ from typing import Any
 
 from pcareport.errors import PcaReportError
 
+# The fonts arrive already cut down, which WeasyPrint would do far more slowly.
+PDF_OPTIONS = {"pdf_variant": "pdf/a-3a", "pdf_tags": True, "full_fonts": True}
 # Tried in turn until the summary fits on page 1.
 _NO_PICTURE = ".first-page figure { display: none }"
 _SQUEEZES = (
@@ -72,7 +74,6 @@ def typeset(pages: Pages) -> bytes:
             return super().fetch(url, headers)
 
     fetcher = Offline(allowed_protocols=["data"], fail_on_errors=True)
-    options = {"pdf_variant": "pdf/a-3a", "pdf_tags": True, "full_fonts": True}
     try:
         with _failures_raised():
             fonts = FontConfiguration()
@@ -81,10 +82,10 @@ def typeset(pages: Pages) -> bytes:
                     string=pages.css + squeeze, font_config=fonts, url_fetcher=fetcher
                 )
                 html = weasyprint.HTML(string=pages.html, base_url="report:/", url_fetcher=fetcher)
-                laid_out = html.render(font_config=fonts, stylesheets=[css], **options)
+                laid_out = html.render(font_config=fonts, stylesheets=[css], **PDF_OPTIONS)
                 if not any(pages.first_section in page.anchors for page in laid_out.pages[2:]):
                     break
-            return bytes(laid_out.write_pdf(**options))
+            return bytes(laid_out.write_pdf(**PDF_OPTIONS))
     except FatalURLFetchingError as error:
         raise PcaReportError(
             f"{str(error)[:200]}: a report loads no other file and nothing from the network. "
