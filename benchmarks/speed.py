@@ -134,13 +134,19 @@ def reading(_):
         return time.perf_counter() - start
 
     table, options = tables.numeric(200_000, 50), Options()
-    readers = (
-        lambda: Source.of(open_table(table, options), options).settle(None),
-        partial(pd.read_csv, table),
-    )
-    ours, plain = map(median, zip(*([*map(seconds, readers)] for _ in range(9)), strict=True))
-    case, result = "reading 200,000 × 50, against `read_csv`", f"{ours / plain:.2f}x as long"
-    row(case, ours, plain, result, "1.3x", ours <= 1.3 * plain)
+
+    def ours():
+        Source.of(open_table(table, options), options).settle(None)
+
+    def one_thread():  # pandas 3.1 reads a large file on every core, unless it is handed a stream
+        with table.open("rb") as stream:
+            pd.read_csv(stream)
+
+    for name, plain in (("one thread", one_thread), ("all cores", partial(pd.read_csv, table))):
+        rounds = [(seconds(ours), seconds(plain)) for _ in range(9)]
+        mine, theirs = map(median, zip(*rounds, strict=True))
+        case, ratio = f"reading 200,000 × 50, against `read_csv` on {name}", mine / theirs
+        row(case, mine, theirs, f"{ratio:.2f}x as long", "1.3x", ratio <= 1.3)
 
 
 def start(_):

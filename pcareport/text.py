@@ -86,8 +86,8 @@ def format_number(value: float, style: str) -> str:
     if style.startswith("pct"):
         text = f"{100 * value:z.{digits}f}"
         # Rounding must not claim all of the variance, or none of it.
-        if digits < 2 and float(text) == 100 and value < 1 - 1e-9:
-            return f">{100 - 10**-digits:.{digits}f}%"
+        if digits == 1 and float(text) == 100 and value < 1 - 1e-9:
+            return ">99.9%"
         return text.replace("-", "−") + "%"
     text = f"{value:z,.{digits}f}".replace("-", "−")
     return f"+{text}" if style.startswith("s") and round(value, digits) > 0 else text

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pcareport.analysis.naming import is_component
 from pcareport.analysis.result import Analysis
 from pcareport.compose import source
 from pcareport.compose.build import findings
@@ -33,7 +34,18 @@ def summary(analysis: Analysis, written: list[Path]) -> Iterator[str]:
         yield _ENGLISH(verdict(view))
     for caution in cautions(findings(view)):
         yield f"Caution: {_ENGLISH(caution)}"
+    if unused := _unused_labels(analysis):
+        yield f"Note: --labels names no column, group or row with: {listed(unused, 5)}"
     yield f"Wrote {listed(written, 100, 1000)}"
+
+
+def _unused_labels(analysis: Analysis) -> list[str]:
+    if not analysis.labels:
+        return []
+    known = {column.name for column in analysis.reading.columns}
+    known.update(analysis.groups.names if analysis.groups else ())
+    known.update(analysis.rows.names if analysis.rows else ())
+    return [name for name in analysis.labels if name not in known and not is_component(name)]
 
 
 def _indented(entries: list[source.Entry]) -> list[str]:

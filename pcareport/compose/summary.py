@@ -125,7 +125,8 @@ def _height(page: list[Block], voice: Voice) -> float:
     """Roughly how tall these blocks are set, to see whether a picture fits beside them."""
 
     def lines(text: Text | Sequence[Text], width: float) -> float:
-        return sum(text_width(line, 9.5) // width + 1 for line in voice.lines(text))
+        first, *second = (text_width(line, 9.5) for line in voice.lines(text))
+        return first // width + 1 + sum(0.88 * (0.92 * each // width + 1) for each in second)
 
     height = 0.0
     for block in page:
