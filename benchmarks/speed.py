@@ -10,17 +10,11 @@ import sys
 import tempfile
 import threading
 import time
-from functools import partial
 from pathlib import Path
 from statistics import median
 
-import pandas as pd
 import psutil
 import tables
-
-from pcareport.options import Options
-from pcareport.read.source import Source
-from pcareport.read.table import open_table
 
 PCAREPORT = Path(sys.executable).with_name("pcareport")
 USUAL = [sys.executable, Path(__file__).with_name("usual_script.py")]
@@ -28,6 +22,16 @@ READ_AND_SVD = (
     "import sys, numpy, pandas; x = pandas.read_csv(sys.argv[1]).to_numpy(); "
     "numpy.linalg.svd(x - x.mean(0), full_matrices=False)"
 )
+TIMED = """
+import sys, time
+from pandas import read_csv
+from pcareport.options import Options
+from pcareport.read.source import Source
+from pcareport.read.table import open_table
+path, start = sys.argv[1], time.perf_counter()
+{}
+print(time.perf_counter() - start)
+"""
 
 
 def measure(command, watch_memory=False):
@@ -128,24 +132,22 @@ def checks(more):
 
 
 def reading(_):
-    def seconds(read):
-        start = time.perf_counter()
-        read()
-        return time.perf_counter() - start
+    for n in (200_000, 1_000_000):
+        reading_of(n)
 
-    table, options = tables.numeric(200_000, 50), Options()
 
-    def ours():
-        Source.of(open_table(table, options), options).settle(None)
+def reading_of(n):
+    def seconds(statement):  # in a new process each time, but without its imports
+        command = [sys.executable, "-c", TIMED.format(statement), tables.numeric(n, 50)]
+        return float(subprocess.check_output(command))
 
-    def one_thread():  # pandas 3.1 reads a large file on every core, unless it is handed a stream
-        with table.open("rb") as stream:
-            pd.read_csv(stream)
-
-    for name, plain in (("one thread", one_thread), ("all cores", partial(pd.read_csv, table))):
-        rounds = [(seconds(ours), seconds(plain)) for _ in range(9)]
-        mine, theirs = map(median, zip(*rounds, strict=True))
-        case, ratio = f"reading 200,000 × 50, against `read_csv` on {name}", mine / theirs
+    ours = "Source.of(open_table(path, Options()), Options()).settle(None)"
+    # pandas 3.1 reads a large file on every core, unless it is handed a stream.
+    plain = {"one thread": "read_csv(open(path, 'rb'))", "all cores": "read_csv(path)"}
+    rounds = [[*map(seconds, (ours, *plain.values()))] for _ in range(7)]
+    mine, *others = map(median, zip(*rounds, strict=True))
+    for name, theirs in zip(plain, others, strict=True):
+        case, ratio = f"reading {n:,} × 50, against `read_csv` on {name}", mine / theirs
         row(case, mine, theirs, f"{ratio:.2f}x as long", "1.3x", ratio <= 1.3)
 
 

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 import charset_normalizer
+import numpy as np
 import pandas as pd
 
 from pcareport.errors import PcaReportError
@@ -266,9 +267,9 @@ class _Padded(io.TextIOBase):
 
 
 def _without_spare_columns(block: pd.DataFrame, width: int, name: str) -> pd.DataFrame:
-    spare = block.iloc[:, width:].notna().any(axis=1)
-    block = block.iloc[:, :width]
-    for line, row in block[spare].iterrows() if spare.any() else ():
+    # Popping is far quicker than slicing a frame that has a separate array for each column.
+    spare = pd.notna(np.column_stack([block.pop(at) for at in range(width, block.shape[1])]))
+    for line, row in block[spare.any(axis=1)].iterrows() if spare.any() else ():
         if any(parse_either(cell_text(cell)) for cell in row):
             raise _too_many_cells(name, line)
     return block
