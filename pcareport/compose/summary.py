@@ -17,6 +17,7 @@ from pcareport.text import Number, Phrase, Text, Voice, say
 
 _MOST_CAUTIONS = 4
 _DETAIL = ((3, 8), (2, 8), (1, 8), (1, 6), (1, 4), (1, 3), (1, 2))  # names a side, components
+_SLACK = 45  # a full page is overestimated, and the typesetter can squeeze it besides
 _ROOM = 560  # points, between the key figures and the contents
 
 
@@ -58,7 +59,7 @@ def blocks(view: View, sections: Sequence[Section], options: Options) -> list[Bl
     opening, closing = _opening(view, options.note), _closing(view, sections)
     for names, components in _DETAIL:
         table = _components(view, names, components)
-        if (spare := room - _height([*opening, table, *closing], voice)) >= 0:
+        if (spare := room - _height([*opening, table, *closing], voice)) >= -_SLACK:
             break
     return [*opening, table, *_overview(view, spare), *closing]
 

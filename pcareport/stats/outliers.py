@@ -55,7 +55,7 @@ class Screen:
         removed = slope * (slope / np.where(curve > 0, curve, np.inf))
         if removed.max() > _ALONE * (within + off):
             return np.sign(slope) * (removed >= removed.max() * (1 - 1e-6))
-        return residual if off > within else scaled
+        return scaled if within > 1 else residual
 
 
 def sample_size(p: int) -> int:
