@@ -18,6 +18,7 @@ from pcareport.stats.change import (
     wild_rows,
 )
 from pcareport.stats.matching import match, signs_following
+from pcareport.stats.outliers import flagged_rows
 
 MOST_POSITIONS = 20_000
 TREND_LENGTH = 24
@@ -25,6 +26,7 @@ SAME_COMPONENT = 0.8  # the congruence below which two components are not the sa
 _PRACTICALLY_EQUAL = 0.95
 _LISTED = 6
 _TRACKED = 4  # components in the trend
+_CANDIDATES = 2 * _TRACKED  # a tracked component may have ranked lower in an earlier period
 
 
 def in_common(ours: Sequence[str], theirs: Sequence[str]) -> tuple[list[int], list[int]]:
@@ -46,15 +48,13 @@ def follow_signs(analysis: Analysis, baseline: Analysis) -> Analysis:
         earliest = match(own[mine], anchor.loadings["PC"][first])
         sure = [pair for pair in pairs if abs(pair.congruence) >= _PRACTICALLY_EQUAL]
         pairs += [pair for pair in earliest if abs(pair.congruence) >= SAME_COMPONENT] + sure
-    signs = np.ones(own.shape[1])
-    for pair in pairs:  # a later pair overrules an earlier one
-        signs[pair.own] = -1 if pair.congruence < 0 else 1
+    signs = signs_following(pairs, own.shape[1])
     rotation = analysis.rotation
     if rotation:
         rotation = replace(rotation, matrix=rotation.matrix * signs[: analysis.k, None])
         if baseline.rotation:
-            earlier = baseline.rotation.loadings[theirs]
-            rotation = rotation.with_signs(signs_following(rotation.loadings[ours], earlier))
+            rotated = match(rotation.loadings[ours], baseline.rotation.loadings[theirs])
+            rotation = rotation.with_signs(signs_following(rotated, rotation.loadings.shape[1]))
     return replace(analysis, fit=analysis.fit.with_signs(signs), rotation=rotation)
 
 
@@ -116,7 +116,7 @@ def same_data(analysis: Analysis, other: Analysis) -> bool:
 def with_trend(analysis: Analysis, earlier: Iterable[Analysis]) -> Analysis:
     """The trend from a history, which a rerun or a back-filled month may have changed."""
     assert analysis.comparison is not None
-    trend = tuple(_followed(point(other, _TRACKED + 4), other, analysis) for other in earlier)
+    trend = tuple(_followed(point(other, _CANDIDATES), other, analysis) for other in earlier)
     return replace(analysis, comparison=replace(analysis.comparison, trend=trend))
 
 
@@ -139,7 +139,7 @@ def compare(analysis: Analysis, baseline: Analysis) -> Comparison:
     matches = match(analysis.fit.correlations(count)[ours], loadings_before)
     earlier = (
         *(baseline.comparison.trend if baseline.comparison else ()),
-        point(baseline, _TRACKED + 4),
+        point(baseline, _CANDIDATES),
     )
     comparison = Comparison(
         changed=bool(movement.moved),
@@ -239,7 +239,6 @@ def _misfits(analysis: Analysis, baseline: Analysis, order: list[int]) -> Misfit
     screen, unusual, rows = baseline.screen, baseline.unusual, analysis.rows
     if not screen or not unusual or not rows:
         return None
-    worst = screen.excess(screen.distances(rows.values[:, order])).max(axis=1)
-    flagged = np.argsort(-worst, kind="stable")[: np.sum(worst > 1)]
+    flagged = flagged_rows(screen.excess(screen.distances(rows.values[:, order])))
     share = len(unusual.labels) / unusual.screened
-    return Misfits(len(flagged), len(worst), share, tuple(rows.names[flagged[:_LISTED]]))
+    return Misfits(len(flagged), len(rows.values), share, tuple(rows.names[flagged[:_LISTED]]))

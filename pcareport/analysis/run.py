@@ -174,8 +174,10 @@ def _shape(fit: Fit, values: Array, digest: Digest) -> Shape:
 
 def _core(analysis: Analysis, digest: Digest) -> Core | None:
     values = digest.sample.values
+    if len(values) < analysis.n:
+        return None
     wild = wild_rows(values, analysis.shape.kurtosis)
-    if not wild.any() or len(values) < analysis.n:
+    if not wild.any():
         return None
     fit = decompose(Moments.of(values[~wild]), leading=analysis.fit.vectors.shape[1])
     return Core(fit, _shape(fit, values[~wild], digest).kurtosis)

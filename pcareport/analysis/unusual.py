@@ -12,7 +12,7 @@ from pcareport.read.source import Source
 from pcareport.stats import Array
 from pcareport.stats.matching import match
 from pcareport.stats.moments import Moments
-from pcareport.stats.outliers import Screen, fit_screen, sample_size
+from pcareport.stats.outliers import Screen, fit_screen, flagged_rows, sample_size
 from pcareport.stats.pca import decompose
 
 DETAILED = 6
@@ -31,8 +31,7 @@ def with_unusual_rows(analysis: Analysis, digest: Digest, source: Source) -> Ana
     if screen is None:
         return analysis
     excess = screen.excess(screen.distances(held.values))
-    worst = excess.max(axis=1)
-    flagged = np.argsort(-worst, kind="stable")[: np.sum(worst > 1)]
+    flagged = flagged_rows(excess)
     details = tuple(
         UnusualRow(names[at], *excess[at].tolist(), *_culprits(analysis, screen, held.values[at]))
         for at in flagged[:DETAILED]
@@ -42,7 +41,7 @@ def with_unusual_rows(analysis: Analysis, digest: Digest, source: Source) -> Ana
     return replace(
         analysis,
         screen=screen,
-        unusual=Unusual(len(worst), on_sample, tuple(names[flagged]), details, ratios, congruence),
+        unusual=Unusual(len(excess), on_sample, tuple(names[flagged]), details, ratios, congruence),
         rows=replace(rows, excess=excess, screened=names),
     )
 

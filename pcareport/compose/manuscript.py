@@ -7,12 +7,12 @@ from pcareport.compose.data import scale_cautions
 from pcareport.compose.scores import group_finding
 from pcareport.compose.source import filled_cells
 from pcareport.compose.trust import bartlett_p, close_pairs
-from pcareport.compose.unusual import effect_of_removal
+from pcareport.compose.unusual import dominance, effect_of_removal
 from pcareport.compose.verdict import baseline_name
-from pcareport.compose.view import View, common_style, row_name
+from pcareport.compose.view import View, common_style
 from pcareport.stats import SEED
 from pcareport.stats.noise import draw_count
-from pcareport.text import Component, Name, Number, Phrase, Reference, names, say, some
+from pcareport.text import Name, Number, Phrase, Reference, names, say, some
 from pcareport.version import __version__
 
 
@@ -59,8 +59,7 @@ def _preparation(view: View) -> list[Phrase]:
         sentences.append(say("methods.logged", columns=names(analysis.settings.logged, 8)))
     if imputer := analysis.imputer:
         key = "methods.imputed" if imputer.weights.any() else "methods.mean_filled"
-        cells = filled_cells(analysis)
-        share = cells / (analysis.n * view.p)
+        cells, share = filled_cells(analysis)
         sentences.append(say(key, cells=cells, share=share, count=imputer.weights.shape[1]))
         sentences.append(say("methods.as_observed"))
     elif not sparse and not reading.lost("missing"):
@@ -128,15 +127,7 @@ def _sensitivity(view: View) -> list[Phrase]:
         sentences.append(say(key, count=count, screened=analysis.unusual.screened))
     if effect := effect_of_removal(view):
         sentences.append(say("results.without", **effect.values))
-    return sentences + [
-        say(
-            "results.dominant",
-            component=Component(x.component),
-            share=x.share,
-            row=row_name(x.label),
-        )
-        for x in analysis.dominant
-    ]
+    return sentences + [dominance("results.dominant", row) for row in analysis.dominant]
 
 
 def _components(view: View) -> list[Phrase]:

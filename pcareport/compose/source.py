@@ -126,7 +126,7 @@ def _with_rest(items: list[Phrase], total: int) -> Phrase:
 
 
 def omissions(reading: Reading) -> list[Phrase]:
-    """For page 1 and the terminal: what a reader would otherwise assume was analysed."""
+    """For page 1: what a reader would otherwise assume was analysed."""
     sentences = []
     for entry in reading.left_out:
         labels = names(list(dict.fromkeys(filter(None, entry.labels))), 3)
@@ -136,9 +136,10 @@ def omissions(reading: Reading) -> list[Phrase]:
         elif entry.reason == "dropped":
             sentences.append(say("omitted.dropped", count=entry.count))
         elif entry.reason == "missing" and not _is_grave(reading):
-            sentences.append(_loss(reading, "omitted.missing"))
             if labels and entry.count <= 3:
-                sentences[-1] = say("omitted.missing_named", labels=labels, count=entry.count)
+                sentences.append(say("omitted.missing_named", labels=labels, count=entry.count))
+            else:
+                sentences.append(_loss(reading, "omitted.missing"))
     skipped = [
         say("list.because", name=Name(column.name), reason=say(f"role.{column.role}"))
         for column in reading.columns
@@ -158,9 +159,11 @@ def _loss(reading: Reading, key: str) -> Phrase:
     return say(key, count=lost, total=total, share=lost / total, columns=columns)
 
 
-def filled_cells(analysis: Analysis) -> int:
-    reading = analysis.reading
-    return sum(reading.gaps.values()) - reading.lost("missing") * len(analysis.variables)
+def filled_cells(analysis: Analysis) -> tuple[int, float]:
+    """How many cells were imputed, and their share of all cells."""
+    reading, p = analysis.reading, len(analysis.variables)
+    cells = sum(reading.gaps.values()) - reading.lost("missing") * p
+    return cells, cells / (analysis.n * p)
 
 
 def reading_cautions(analysis: Analysis) -> list[Caution]:
@@ -173,8 +176,7 @@ def reading_cautions(analysis: Analysis) -> list[Caution]:
         text = say("caution.columns_lost", count=len(sparse), columns=names(sparse, 3))
         cautions.append(Caution(7, text))
     if analysis.imputer:
-        cells = filled_cells(analysis)
-        share = cells / (analysis.n * len(analysis.variables))
+        cells, share = filled_cells(analysis)
         cautions.append(Caution(6, say("caution.imputed", count=cells, share=share)))
     if strays := [column for column in reading.columns if column.stray_count]:
         first, count = strays[0].strays[0], sum(column.stray_count for column in strays)

@@ -4,11 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from pcareport.analysis.parts import Unusual, UnusualRow
+from pcareport.analysis.parts import Dominant, Unusual, UnusualRow
 from pcareport.compose.document import Block, Caution, Figure, Heading, Paragraph, Table
 from pcareport.compose.view import View, row_name
 from pcareport.figures import checks
-from pcareport.stats.outliers import ALPHA
+from pcareport.stats.outliers import ALPHA, flagged_rows
 from pcareport.text import Component, Number, Phrase, Reference, Text, names, say, some
 
 PRINTED = 30  # labels; a PDF's attachment holds no more than the PDF shows
@@ -18,15 +18,7 @@ _MOVES_RATIO, _KEEPS_DIRECTION = 0.05, 0.9
 def part(view: View) -> tuple[list[Block], list[Caution]]:
     analysis, found = view.analysis, view.analysis.unusual
     cautions = [
-        Caution(
-            8 if each.component == 0 else 6,
-            say(
-                "caution.dominant",
-                row=row_name(each.label),
-                share=each.share,
-                component=Component(each.component),
-            ),
-        )
+        Caution(8 if each.component == 0 else 6, dominance("caution.dominant", each))
         for each in analysis.dominant
     ]
     blocks: list[Block] = [Heading(say("trust.unusual"))]
@@ -55,6 +47,10 @@ def part(view: View) -> tuple[list[Block], list[Caution]]:
     return blocks + ([_table(view, found)] if count else []), cautions
 
 
+def dominance(key: str, row: Dominant) -> Phrase:
+    return say(key, row=row_name(row.label), share=row.share, component=Component(row.component))
+
+
 def effect_of_removal(view: View) -> Phrase | None:
     found = view.analysis.unusual
     if found is None or found.ratios_without is None or found.congruence_without is None:
@@ -81,9 +77,7 @@ def _figure(view: View) -> list[Block]:
     rows = view.analysis.rows
     if rows is None or rows.excess is None or rows.screened is None:
         return []
-    worst = rows.excess.max(axis=1)
-    flagged = np.argsort(-worst, kind="stable")[: min(15, np.sum(worst > 1))]
-    labels = [(int(at), str(rows.screened[at])) for at in flagged]
+    labels = [(int(at), str(rows.screened[at])) for at in flagged_rows(rows.excess)[:15]]
     draw = partial(checks.distances, excess=rows.excess, labels=labels)
     notes = [say("note.distances")]
     return [

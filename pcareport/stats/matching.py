@@ -26,9 +26,10 @@ def match(own: Array, other: Array) -> list[Match]:
     return sorted(pairs, key=lambda pair: pair.own)
 
 
-def signs_following(own: Array, other: Array) -> Array:
-    signs = np.ones(own.shape[1])
-    for pair in match(own, other):
+def signs_following(pairs: list[Match], count: int) -> Array:
+    """Signs that turn each of our components towards its partner; a later pair overrules."""
+    signs = np.ones(count)
+    for pair in pairs:
         signs[pair.own] = -1 if pair.congruence < 0 else 1
     return signs
 

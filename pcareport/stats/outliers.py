@@ -58,6 +58,12 @@ class Screen:
         return scaled if within > 1 else residual
 
 
+def flagged_rows(excess: Array) -> NDArray[np.intp]:
+    """The rows past either limit, the worst first."""
+    worst = excess.max(axis=1)
+    return np.argsort(-worst, kind="stable")[: np.sum(worst > 1)]
+
+
 def sample_size(p: int) -> int:
     return 2_500 if p < 500 else 600
 

@@ -95,4 +95,4 @@ def test_matching_undoes_swaps_and_flips():
     own = np.linalg.qr(np.random.default_rng(0).normal(size=(6, 3)))[0]
     other = own[:, [2, 0, 1]] * [3, -1, 1]
     assert [pair.other for pair in match(own, other)] == [1, 2, 0]
-    assert signs_following(own, other).tolist() == [-1, 1, 1]
+    assert signs_following(match(own, other), 3).tolist() == [-1, 1, 1]
