@@ -44,7 +44,7 @@ def _printing() -> Iterator[None]:
 def report(arguments: Namespace, options: Options, helper: Executor | None) -> int:
     outputs = [path(name) for name in arguments.output]
     analysis, written = api.produce(arguments.data, outputs, options, helper)
-    _tell(arguments, terminal.summary(analysis, written))
+    _tell(arguments, terminal.summary(analysis, written, options.title))
     return 0
 
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _ENGLISH = Voice.of("en").inline
 
 
-def summary(analysis: Analysis, written: list[Path]) -> Iterator[str]:
+def summary(analysis: Analysis, written: list[Path], title: str | None) -> Iterator[str]:
     view, reading = View(analysis), analysis.reading
     yield f"{analysis.n:,} rows × {view.p:,} variables"
     for entries in filter(None, (source.how_read(reading), source.column_entries(reading, 6))):
@@ -34,17 +34,19 @@ def summary(analysis: Analysis, written: list[Path]) -> Iterator[str]:
         yield _ENGLISH(verdict(view))
     for caution in cautions(findings(view)):
         yield f"Caution: {_ENGLISH(caution)}"
-    if unused := _unused_labels(analysis):
+    if unused := _unused_labels(analysis, title):
         yield f"Note: --labels names no column, group or row with: {listed(unused, 5)}"
     yield f"Wrote {listed(written, 100, 1000)}"
 
 
-def _unused_labels(analysis: Analysis) -> list[str]:
-    if not analysis.labels:
+def _unused_labels(analysis: Analysis, title: str | None) -> list[str]:
+    rows = analysis.rows
+    some_names_unseen = rows and rows.labelled and len(rows.names) < analysis.n
+    if not analysis.labels or some_names_unseen:
         return []
-    known = {column.name for column in analysis.reading.columns}
+    known = {title, *(column.name for column in analysis.reading.columns)}
     known.update(analysis.groups.names if analysis.groups else ())
-    known.update(analysis.rows.names if analysis.rows else ())
+    known.update(rows.names if rows else ())
     return [name for name in analysis.labels if name not in known and not is_component(name)]
 
 

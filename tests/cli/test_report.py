@@ -21,6 +21,23 @@ def test_the_summary_is_a_few_lines(command, table):
     assert command("report", "t.csv", "-o", "a.json", "--quiet") == Result(0, "", "")
 
 
+def test_only_a_label_that_names_nothing_is_noted(command, table):
+    Path("l.csv").write_text("name,ja,en\nSales,売上,Sales\ntypo,誤字,Typo\n", encoding="utf-8")
+    result = command("report", "t.csv", "-o", "a.json", "--labels", "l.csv", "--title", "Sales")
+    assert "names no column, group or row with: typo\n" in result.out
+
+
+def test_labels_of_rows_outside_the_sample_are_not_called_unused(command, table, monkeypatch):
+    monkeypatch.setattr("pcareport.analysis.digest.HELD_CELLS", 1_000)
+    draw = random.Random(0).random
+    rows = [f"r{at},{draw()},{draw()},{draw()}\n" for at in range(20_000)]
+    Path("big.csv").write_text("".join(["shop,a,b,c\n", *rows]))
+    labels = [f"r{at},R{at},R{at}\n" for at in range(200)]
+    Path("l.csv").write_text("".join(["name,ja,en\n", *labels]))
+    result = command("report", "big.csv", "-o", "a.json", "--labels", "l.csv", "--id", "shop")
+    assert result.status == 0 and "names no column" not in result.out
+
+
 def test_demo_and_inspect(command, table):
     assert "150 rows × 4 variables" in command("demo", "-o", "iris.json").out
     assert "shop  label" in command("inspect", "t.csv").out
