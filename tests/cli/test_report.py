@@ -6,9 +6,12 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 from cli.harness import Result, contents, finish, posix_only, start
 
+from pcareport.analysis.digest import HELD_CELLS
 from pcareport.write.files import all_or_nothing
 
 
@@ -27,11 +30,10 @@ def test_only_a_label_that_names_nothing_is_noted(command, table):
     assert "names no column, group or row with: typo\n" in result.out
 
 
-def test_labels_of_rows_outside_the_sample_are_not_called_unused(command, table, monkeypatch):
-    monkeypatch.setattr("pcareport.analysis.digest.HELD_CELLS", 1_000)
-    draw = random.Random(0).random
-    rows = [f"r{at},{draw()},{draw()},{draw()}\n" for at in range(20_000)]
-    Path("big.csv").write_text("".join(["shop,a,b,c\n", *rows]))
+def test_labels_of_rows_outside_the_sample_are_not_called_unused(command, table):
+    cells = np.random.default_rng(0).integers(99, size=(HELD_CELLS // 100 + 1_000, 100))
+    frame = pd.DataFrame(cells).add_prefix("v").add_prefix("r", axis=0)
+    frame.to_csv("big.csv", index_label="shop")
     labels = [f"r{at},R{at},R{at}\n" for at in range(200)]
     Path("l.csv").write_text("".join(["name,ja,en\n", *labels]))
     result = command("report", "big.csv", "-o", "a.json", "--labels", "l.csv", "--id", "shop")
