@@ -22,15 +22,15 @@ READ_AND_SVD = (
     "import sys, numpy, pandas; x = pandas.read_csv(sys.argv[1]).to_numpy(); "
     "numpy.linalg.svd(x - x.mean(0), full_matrices=False)"
 )
-TIMED = """
-import sys, time
-from pandas import read_csv
+READ_CSV = "import sys, pandas; pandas.read_csv(sys.argv[1])"
+READ = """
+import sys
 from pcareport.options import Options
 from pcareport.read.source import Source
 from pcareport.read.table import open_table
-path, start = sys.argv[1], time.perf_counter()
-{}
-print(time.perf_counter() - start)
+table = open_table(sys.argv[1], Options())
+Source.of(table, Options()).settle(None)
+table.checksums.result()
 """
 
 
@@ -132,23 +132,11 @@ def checks(more):
 
 
 def reading(_):
-    for n in (200_000, 1_000_000):
-        reading_of(n)
-
-
-def reading_of(n):
-    def seconds(statement):  # in a new process each time, but without its imports
-        command = [sys.executable, "-c", TIMED.format(statement), tables.numeric(n, 50)]
-        return float(subprocess.check_output(command))
-
-    ours = "Source.of(open_table(path, Options()), Options()).settle(None)"
-    # pandas 3.1 reads a large file on every core, unless it is handed a stream.
-    plain = {"one thread": "read_csv(open(path, 'rb'))", "all cores": "read_csv(path)"}
-    rounds = [[*map(seconds, (ours, *plain.values()))] for _ in range(7)]
-    mine, *others = map(median, zip(*rounds, strict=True))
-    for name, theirs in zip(plain, others, strict=True):
-        case, ratio = f"reading {n:,} × 50, against `read_csv` on {name}", mine / theirs
-        row(case, mine, theirs, f"{ratio:.2f}x as long", "1.3x", ratio <= 1.3)
+    for n, p in ((600, 40), (100_000, 20), (200_000, 50), (1_000_000, 50), (20_000, 2_000)):
+        commands = ([sys.executable, "-c", code, tables.numeric(n, p)] for code in (READ, READ_CSV))
+        ours, plain = race(*commands, rounds=9)
+        case, ratio = f"reading {n:,} × {p:,}, against `read_csv`", ours / plain
+        row(case, ours, plain, f"{ratio:.2f}x as long", "1.3x", ratio <= 1.3)
 
 
 def start(_):

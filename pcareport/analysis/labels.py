@@ -10,8 +10,8 @@ from typing import Any
 
 from pcareport.analysis.parts import Labels
 from pcareport.errors import PcaReportError
-from pcareport.read.delimited import read_text
 from pcareport.read.grid import cell_text, cell_texts
+from pcareport.read.textfile import read_text
 
 LANGUAGES = ("ja", "en")
 _SECTIONS = ("variables", "groups", "components", "rows")

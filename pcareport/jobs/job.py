@@ -17,7 +17,7 @@ from typing import Any
 from pcareport.errors import PcaReportError, unknown
 from pcareport.options import Options, many
 from pcareport.options import path as as_path
-from pcareport.read.delimited import read_text
+from pcareport.read.textfile import read_text
 
 JOB_KEYS = ("data", "output", "history", "split", "index", "fail_on_change")
 BLANK = "(blank)"  # how an empty cell in the split column is shown

@@ -23,6 +23,7 @@ from pcareport.jobs.job import STORED, Job, Task, file_names
 from pcareport.jobs.outcome import Outcome, outcome_of
 from pcareport.read.split import Piece, split
 from pcareport.read.table import Table, input_paths, open_table
+from pcareport.threads import cores
 from pcareport.write.files import all_or_nothing, refuse_overwriting, remove_drafts
 from pcareport.write.outputs import Material, write_outputs
 
@@ -69,7 +70,7 @@ def _vanished(job: Job, present: set[Path | None]) -> list[Outcome]:
 
 
 def _in_parallel(work: list[tuple[Task, Piece]]) -> Iterator[Outcome]:
-    step = min(processes.cores(), _MOST_WORKERS) * _REPORTS_A_WORKER
+    step = min(cores(), _MOST_WORKERS) * _REPORTS_A_WORKER
     for first in range(0, len(work), step):
         batch = work[first : first + step]
         for (task, piece), outcome in zip(batch, _attempt(batch), strict=True):
@@ -80,7 +81,7 @@ def _in_parallel(work: list[tuple[Task, Piece]]) -> Iterator[Outcome]:
 
 def _attempt(work: list[tuple[Task, Piece]]) -> list[Outcome | None]:
     try:
-        pool = processes.pool(min(processes.cores(), _MOST_WORKERS, len(work)))
+        pool = processes.pool(min(cores(), _MOST_WORKERS, len(work)))
     except (OSError, NotImplementedError):  # some sandboxes have no semaphores
         return [_run_piece(*pair) for pair in work]
     try:

@@ -15,8 +15,8 @@ from pcareport.errors import PcaReportError
 MAX_COLUMNS = 50_000
 MAX_CELL_LENGTH = 32_767
 HEAD_LINES = 400
-BLOCK_CELLS = 300_000  # pandas parses fastest while a block fits in the cache
-FEWEST_BLOCK_ROWS = 2_000
+BLOCK_CELLS = 400_000  # smaller blocks keep the threads waiting; larger ones only cost memory
+FEWEST_BLOCK_ROWS = 1_000
 _BREAK = re.compile(r" *[\t-\r\xa0\x85\u2028\u2029]+ *")
 _BREAK_IN_JAPANESE = re.compile(r"(?<=[　-鿿（-ｚ])[\r\n]+(?=[　-鿿（-ｚ])")
 _INVISIBLE = re.compile(

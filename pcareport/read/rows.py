@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from pcareport.errors import PcaReportError
 from pcareport.read.cells import Cells
-from pcareport.read.grid import block_rows
 from pcareport.read.numbers import parse, parse_either
 from pcareport.read.record import LeftOut
 from pcareport.read.vocabulary import SUMMARY, bare_label, folded
@@ -26,6 +25,7 @@ class Tally:
 
     left_out: tuple[LeftOut, ...] = ()
     met: frozenset[str] = frozenset()
+    heading: int | None = None  # a line like a header, with no numbers under it so far
 
     def __add__(self, other: "Tally") -> "Tally":
         merged = {entry.reason: entry for entry in self.left_out}
@@ -37,7 +37,7 @@ class Tally:
                 (first.lines + entry.lines)[:MOST_LINES],
                 (first.labels + entry.labels)[:MOST_LABELS],
             )
-        return Tally(tuple(merged.values()), self.met | other.met)
+        return Tally(tuple(merged.values()), self.met | other.met, self.heading or other.heading)
 
 
 def tally(reason: str, cells: Cells, chosen: Mask, label: tuple[int, ...]) -> Tally:
@@ -108,14 +108,12 @@ def repeats_of_header(cells: Cells, names: tuple[str, ...], variables: tuple[int
     return found
 
 
-def refuse_second_table(
+def second_header(
     cells: Cells, wordy: Mask, names: tuple[str, ...], variables: tuple[int, ...]
-) -> None:
-    """A new header among the data means that the numbers under it are something else."""
-    more_follows = len(cells) == block_rows(len(names))
-    end = len(cells) if more_follows else np.flatnonzero(~wordy).max(initial=0)
+) -> int | None:
+    """The first line that looks like a new header. With no numbers under it, it is a note."""
     columns = cells.words.keys() & set(variables)
-    for at in np.flatnonzero(wordy[:end] if columns else []):
+    for at in np.flatnonzero(wordy if columns else []):
         found = {
             column: words.texts[words.codes[at]]
             for column, words in cells.words.items()
@@ -124,8 +122,15 @@ def refuse_second_table(
         repeats_header = all(text in names[column] for column, text in found.items())
         distinct = {text for text in found.values() if not parse_either(text)}
         if len(distinct) >= max(2, 0.6 * len(variables)) and not repeats_header:
-            raise PcaReportError(
-                f"Line {cells.lines[at]} looks like the header of a second table. Keep one table "
-                "a file or sheet, delete that line if the rows under it continue the first, or "
-                f"start from it with --header {cells.lines[at]}."
-            )
+            if not wordy[at:].all():
+                raise second_table(cells.lines[at])
+            return int(cells.lines[at])
+    return None
+
+
+def second_table(line: int) -> PcaReportError:
+    return PcaReportError(
+        f"Line {line} looks like the header of a second table. Keep one table a file or sheet, "
+        "delete that line if the rows under it continue the first, or start from it with "
+        f"--header {line}."
+    )

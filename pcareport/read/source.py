@@ -51,6 +51,12 @@ class Pass(Generic[T]):
         digest = theirs if ours is None else ours if theirs is None else ours + theirs
         return Pass(self.survey + other.survey, self.tally + other.tally, digest)
 
+    def continued(self, below: "Pass[T]") -> "Pass[T]":
+        """The sum with the next block of the same file."""
+        if self.tally.heading and below.survey.rows:
+            raise rows.second_table(self.tally.heading)
+        return self + below
+
 
 @dataclass(frozen=True)
 class Sieve:
@@ -75,7 +81,7 @@ class Sieve:
         empty = numberless.copy()
         for words in cells.words.values():
             empty &= (words.texts == "")[words.codes]
-        rows.refuse_second_table(cells, numberless, self.names, plan.variables)
+        heading = rows.second_header(cells, numberless, self.names, plan.variables)
         elsewhere = np.zeros(len(cells), bool)
         for column, wanted in self.where.items():
             elsewhere |= ~rows.matching(cells, column, wanted)
@@ -89,7 +95,7 @@ class Sieve:
             return reduce(np.logical_or, (named[name] for name in names), np.zeros_like(empty))
 
         remaining = np.ones(len(cells), bool)
-        tally = Tally(met=frozenset(name for name in named if named[name].any()))
+        tally = Tally((), frozenset(name for name in named if named[name].any()), heading)
         for reason, chosen in {
             "empty": empty,
             "no_numbers": numberless | rows.repeats_of_header(cells, self.names, plan.variables),
@@ -141,7 +147,7 @@ class Sieve:
         first = next(passes, None)
         if first is None:
             return self.scan_block(None, pd.DataFrame(np.empty((0, len(self.names)))), part)
-        return reduce(Pass.__add__, passes, first)
+        return reduce(Pass.continued, passes, first)
 
     def scan_block(
         self, digest: Callable[[Chunk], T] | None, block: pd.DataFrame, part: Part

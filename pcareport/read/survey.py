@@ -56,7 +56,7 @@ class Survey:
     low: Vector
     high: Vector
     whole: NDArray[np.bool_]
-    # Over neighbouring whole numbers: the pairs, and those that rise and that fall.
+    # Over neighbouring whole numbers: the pairs that stay level, that rise and that fall.
     steps: NDArray[np.int64]
     first: NDArray[np.float64]  # the first rows
     texts: dict[int, Texts]
@@ -92,8 +92,8 @@ class Survey:
         return self.texts.get(column, _NO_TEXT)
 
     def is_ordered(self, column: int) -> bool:
-        pairs, rises, falls = self.steps[column]
-        return bool(self.whole[column] and pairs and pairs in (rises, falls))
+        level, rises, falls = self.steps[column]
+        return bool(self.whole[column] and not level and bool(rises) != bool(falls))
 
     def climbs(self, column: int) -> bool:
         """Whether it seldom falls, as 1, 1, 2, 2. A measurement falls as often as it rises."""
@@ -121,10 +121,10 @@ def take_survey(cells: Cells) -> Survey:
 
     whole = _are_whole(numbers[:20])
     candidates = numbers[:, whole]
-    change = np.diff(candidates, axis=0)
+    before, after = candidates[:-1].T, candidates[1:].T
     steps = np.zeros((width, 3), np.int64)
-    tests = (~np.isnan(change), change > 0, change < 0)
-    steps[whole] = np.transpose([test.sum(axis=0) for test in tests])
+    for at, test in enumerate([after == before, after > before, after < before]):
+        steps[whole, at] = list(map(np.count_nonzero, test))
     whole[whole] = _are_whole(candidates)
 
     def row(at: int) -> tuple[int, Vector]:
@@ -147,7 +147,7 @@ def take_survey(cells: Cells) -> Survey:
 
 
 def _are_whole(numbers: NDArray[np.float64]) -> NDArray[np.bool_]:
-    return ~np.logical_or.reduce(np.abs(numbers - np.rint(numbers)) > 0, axis=0)
+    return ~np.logical_or.reduce(np.floor(numbers) < numbers, axis=0)
 
 
 def _texts(cells: Cells, column: int) -> Texts:

@@ -187,8 +187,12 @@ class _File:
         return status and (status.st_size, status.st_mtime_ns)
 
     def checksum(self) -> str:
+        digest = hashlib.sha256()
         with self.path.open("rb") as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()
+            # In larger reads than file_digest's, each of which waits for the interpreter lock.
+            while chunk := stream.read(1 << 21):
+                digest.update(chunk)
+        return digest.hexdigest()
 
     def grid(self, options: Options) -> Grid:
         try:

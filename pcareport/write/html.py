@@ -16,7 +16,7 @@ from pcareport import fonts
 from pcareport.compose.document import Document, Figure, Table
 from pcareport.errors import PcaReportError
 from pcareport.options import Options
-from pcareport.read.delimited import read_text
+from pcareport.read.textfile import read_text
 from pcareport.text import Number, Text, display_width, format_number, say, shortened
 from pcareport.version import __version__
 

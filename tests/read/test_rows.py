@@ -123,7 +123,7 @@ def test_drop_row(save):
         read(save(shops()), drop_row="Yew")
 
 
-@pytest.mark.parametrize("rows", [12, 15, 16])
+@pytest.mark.parametrize("rows", range(12, 21))
 def test_a_second_table_is_refused(save, rows):
     with refused(f"Line {rows + 2} looks like the header of a second table"):
         read(save(shops()[: rows + 1] + shops(COUNTS, ["k", "l", "mm", "n"])))
