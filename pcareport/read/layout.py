@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from pcareport.errors import PcaReportError, listed
 from pcareport.options import Options
@@ -57,6 +57,8 @@ def find_layout(grid: Grid, options: Options) -> Layout:
         width = max(len(header[line]) for line in names.lines)
         _refuse_split_names(width, head, start, grid)
     body = head.rows[start:]
+    if not (options.columns or options.exclude):
+        _refuse_tables_side_by_side(names.unique, head, grid)
     padded = frozenset(c for c in range(min(width, INSPECTED_COLUMNS)) if _is_padded(body, c))
     text_columns = frozenset(column for column in head.text if column < width) | padded
     return Layout(
@@ -153,6 +155,20 @@ def _refuse_split_names(width: int, head: Head, start: int, grid: Grid) -> None:
             f"The header of {grid.origin.name} has more names than its rows have cells. Put "
             "quotes around names that hold spaces, or name the right separator with --sep."
         )
+
+
+def _refuse_tables_side_by_side(names: tuple[str, ...], head: Head, grid: Grid) -> None:
+    """Where the names start over and the labels differ, a line holds two unrelated rows."""
+    for left, right in combinations(head.text[:INSPECTED_COLUMNS], 2):
+        pairs = list(zip(names[left : left + 3], names[right : right + 3], strict=False))
+        starts_over = len(pairs) == 3 and all(again == f"{name} (2)" for name, again in pairs)
+        differing = sum(row[left] != row[right] for row in head.body)
+        if starts_over and 2 * differing > len(head.body) and left + 1 in head.numeric:
+            raise PcaReportError(
+                f"{grid.origin.name} looks like tables side by side: {names[left]} starts again "
+                f"in column {right + 1}, with other labels. Move them one under the other, or "
+                "name the variables with --columns."
+            )
 
 
 def _is_padded(body: list[list[str]], column: int) -> bool:

@@ -12,7 +12,8 @@ from pcareport.read.cells import Cells
 
 MOST_DISTINCT = 1_000
 MOST_STRAYS = 20  # whose places are kept, per column
-FIRST_ROWS = 50  # that are kept as a sample
+SAMPLE_ROWS = 50
+FIRST_CELLS = 50_000  # that are kept, to look for subtotals
 Vector = NDArray[np.float64]
 
 
@@ -59,6 +60,7 @@ class Survey:
     # Over neighbouring whole numbers: the pairs that stay level, that rise and that fall.
     steps: NDArray[np.int64]
     first: NDArray[np.float64]  # the first rows
+    first_rows: NDArray[np.int64]  # and their numbers
     texts: dict[int, Texts]
     # Rows that may be totals: by (column, label) their count and sums; and two by position.
     labelled: dict[tuple[int, str], tuple[int, Vector]]
@@ -73,6 +75,7 @@ class Survey:
             earlier_count, earlier_sums = labelled.get(key, (0, 0 * sums))
             labelled[key] = (earlier_count + count, earlier_sums + sums)
         ours, theirs = self.largest[1], other.largest[1]
+        room = _kept_rows(len(self.count)) - len(self.first)
         return Survey(
             self.rows + other.rows,
             self.count + other.count,
@@ -81,7 +84,8 @@ class Survey:
             np.fmax(self.high, other.high),
             self.whole & other.whole,
             self.steps + other.steps,
-            np.vstack([self.first, other.first[: FIRST_ROWS - len(self.first)]]),
+            np.vstack([self.first, other.first[:room]]),
+            np.concatenate([self.first_rows, other.first_rows[:room]]),
             {c: self.text(c) + other.text(c) for c in self.texts.keys() | other.texts.keys()},
             labelled,
             self.largest if (ours > theirs).sum() >= (theirs > ours).sum() else other.largest,
@@ -101,7 +105,7 @@ class Survey:
         return bool(rises and 3 * falls < rises)
 
     def sample(self, column: int) -> Vector:
-        values = self.first[:, column]
+        values = self.first[:SAMPLE_ROWS, column]
         return values[~np.isnan(values)]
 
 
@@ -138,12 +142,17 @@ def take_survey(cells: Cells) -> Survey:
         high=high,
         whole=whole,
         steps=steps,
-        first=numbers[:FIRST_ROWS].copy(),
+        first=numbers[: _kept_rows(width)].copy(),
+        first_rows=cells.rows[: _kept_rows(width)],
         texts={column: _texts(cells, column) for column in cells.words},
         labelled=_labelled_like_totals(cells),
         largest=row(int((numbers[:, :20] == high[:20]).sum(axis=1).argmax()) if len(cells) else 0),
         last=row(-1),
     )
+
+
+def _kept_rows(width: int) -> int:
+    return max(SAMPLE_ROWS, FIRST_CELLS // max(width, 1))
 
 
 def _are_whole(numbers: NDArray[np.float64]) -> NDArray[np.bool_]:

@@ -1,6 +1,8 @@
 """Recognise rows that summarise other rows."""
 
+import math
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +12,8 @@ from pcareport.read.cells import Cells
 from pcareport.read.survey import Survey, Vector
 
 _FEW_CATEGORIES = 10  # among so few, "Average" is a rating and 全国 a kind of chain
+_MOST_LEVELS = 3  # of subtotals
+_ROUNDING = 5e-4  # by which a sum may be off
 
 
 @dataclass(frozen=True)
@@ -39,10 +43,49 @@ def find_totals(survey: Survey, variables: list[int]) -> Totals:
     for row, values in (survey.largest, survey.last):
         if _adds_up(values, survey, variables, telling):
             return Totals(rows=frozenset([row]))
+    if subtotals := _subtotals(survey, variables):
+        return Totals(rows=subtotals)
     row, values = survey.last
     is_mean = _is_mean(values, survey, variables, 0.002)
     is_worked_out = np.any(values[variables] % 1 != 0)  # unlike the middle of a rating scale
     return Totals(rows=frozenset([row] if is_mean and is_worked_out else []))
+
+
+def _subtotals(survey: Survey, variables: list[int]) -> frozenset[int]:
+    """Rows that each head or each close a group, as in a pivot table, whatever their labels."""
+    coarse = survey.whole & (survey.high - survey.low < 20)  # ratings add up by chance
+    telling = np.compress(~coarse[variables], variables)
+    needed = max(2, math.ceil(len(variables) / 2))
+    if not survey.texts or len(survey.first) < survey.rows or len(telling) < needed:
+        return frozenset()
+    values = np.nan_to_num(survey.first[:, telling])
+    for direction, depth in product((1, -1), range(1, _MOST_LEVELS + 1)):
+        heads = _group_heads(values[::direction], depth, needed)
+        # Equal rows, as in repeated measures, would pass for groups with one member a level.
+        if len(heads) >= 2 and survey.rows >= max(8, (depth + 1.5) * len(heads)):
+            return frozenset(survey.first_rows[::direction][heads].tolist())
+    return frozenset()
+
+
+def _group_heads(values: NDArray[np.float64], depth: int, needed: int) -> list[int]:
+    """Empty, unless all the rows fall into groups that add up in the same `needed` columns.
+
+    Under a head with `depth` levels below it, every amount is counted that many times.
+    """
+    running = np.cumsum(values, axis=0)
+    heads, at, worst = [], 0, np.zeros(values.shape[1])
+    while at < len(values) - 1:
+        whole = depth * values[at]
+        gaps = np.abs(running[at + 1 :] - running[at] - whole)
+        errors = np.maximum(worst, gaps / np.maximum(np.abs(whole), 1e-100))
+        fit = np.partition(errors, needed - 1)[:, needed - 1]
+        if fit.min() > 2 * _ROUNDING:
+            return []
+        last = np.flatnonzero(fit == fit.min())[-1]
+        heads, at, worst = [*heads, at], at + int(last) + 2, errors[last]
+    # The fewer the groups, the more exactly they must add up to rule out chance.
+    is_sure = np.sort(worst)[needed - 1] ** len(heads) <= 1e-12
+    return heads if at == len(values) and is_sure else []
 
 
 def _by_label(survey: Survey, variables: list[int]) -> frozenset[tuple[int, str]]:
@@ -92,5 +135,5 @@ def _is_mean(values: Vector, survey: Survey, variables: list[int], tolerance: fl
 def _adds_up(sums: Vector, survey: Survey, variables: list[int], telling: list[int]) -> bool:
     """Whether these rows equal all the other rows together, in half the variables or more."""
     ours, total = sums[telling], survey.total[telling]
-    matches = np.sum((np.abs(2 * ours - total) <= 5e-4 * np.abs(total)) & (total != 0))
+    matches = np.sum((np.abs(2 * ours - total) <= _ROUNDING * np.abs(total)) & (total != 0))
     return bool(matches >= max(2, len(variables) / 2))

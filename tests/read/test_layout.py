@@ -233,3 +233,15 @@ def test_header_option_takes_several_lines(save):
 def test_a_header_repeated_by_joining_files_is_passed_over(save, names):
     rows = shops(X, names)
     read(save([*rows[:13], rows[0], *rows[13:]])).holds(X, names)
+
+
+@pytest.mark.parametrize("gap", [[], [""]], ids=["touching", "apart"])
+def test_tables_side_by_side(save, gap):
+    header, *rows = shops()
+    halves = zip([header, *rows[:12]], [header, *rows[12:]], strict=True)
+    path = save([[*left, *gap, *right] for left, right in halves])
+    with refused("side by side: shop starts again"):
+        read(path)
+    read(path, columns=NAMES).holds(X[:12], NAMES)
+    same_shops = zip(shops(), shops(COUNTS), strict=True)
+    read(save([[*left, *gap, *right] for left, right in same_shops])).holds(np.hstack([X, COUNTS]))

@@ -46,6 +46,51 @@ def test_subtotals(save, labels, grand):
     read(save([*rows[:13], first, *rows[13:], second, *grand])).holds(X)
 
 
+def pivot(sizes, above):
+    """Each list of sizes groups the groups before it, as the levels of a pivot table do."""
+    groups = [([row], np.array(row[1:])) for row in shops()[1:]]
+    for level in sizes:
+        ends, members, groups = np.cumsum(level), groups, []
+        for start, end in zip(ends - level, ends, strict=True):
+            lines = [line for own, _ in members[start:end] for line in own]
+            sums = sum(sums for _, sums in members[start:end]).round(2)
+            head = [f"Zone {chr(65 + start)}{len(level)}", *sums]
+            groups.append(([head, *lines] if above else [*lines, head], sums))
+    return [shops()[0], *(line for lines, _ in groups for line in lines)]
+
+
+@pytest.mark.parametrize("sizes", [[[12, 12]], [[5, 1, 11, 7]], [[4, 2, 6, 1, 8, 3], [2, 1, 3]]])
+@pytest.mark.parametrize("above", [True, False])
+@pytest.mark.parametrize("grand", [[], [["総計", *SUM]]], ids=["alone", "with a total"])
+def test_subtotals_that_only_arithmetic_gives_away(save, sizes, above, grand):
+    (entry,) = read(save(pivot(sizes, above) + grand)).holds(X, NAMES).reading.left_out
+    assert (entry.reason, entry.count) == ("total", sum(map(len, sizes)) + len(grand))
+
+
+def test_subtotals_beside_a_column_that_does_not_add_up(save):
+    rows = pivot([[5, 1, 11, 7]], above=True)
+    read(save(beside("rate", [row[1] / row[2] for row in rows[1:]], rows, 5))).holds(
+        np.column_stack([X, X[:, 0] / X[:, 1]])
+    )
+
+
+@pytest.mark.parametrize("visits", [2, 3, 4, 6])
+def test_repeated_measures_are_no_subtotals(save, visits):
+    values = np.hstack([np.repeat(X[: N // visits, :2], visits, axis=0), X[:, 2:]])
+    read(save(shops(values))).holds(values)
+
+
+def test_ratings_that_add_up_by_chance_are_no_subtotals(save):
+    values = [[2, -1], [1, 1], [1, -2], [-2, 2], [-1, 0], [-1, 1], [0, 1], [1, 1], [2, 0], [-1, 1]]
+    read(save(shops(values, ["like", "trust"]))).holds(values)
+
+
+def test_rows_that_add_up_here_and_there_are_no_subtotals(save):
+    values = X.copy()
+    values[0], values[3] = X[1] + X[2], X[4] + X[5]
+    read(save(shops(values))).holds(values)
+
+
 @pytest.mark.parametrize("label", ["時計", "体温計", "会計", "Max", "Colgate Total", "Allen"])
 def test_a_name_that_resembles_a_total(save, label):
     rows = shops()
