@@ -94,14 +94,14 @@ def _rows(entry: LeftOut, most: int) -> Text:
     labels = list(dict.fromkeys(shortened(label, 40) for label in entry.labels if label))
     if not entry.lines:
         return say("read.count", count=entry.count)
-    where = _lines(entry.lines, most // 3)
+    where = _lines(entry.lines, most // 3, are_all=len(entry.lines) == entry.count)
     if not labels:
         return say("read.count_at", count=entry.count, lines=where)
     key = "read.count_named" if entry.count <= len(entry.labels) else "read.count_examples"
     return say(key, count=entry.count, labels=tuple(map(Name, labels)), lines=where)
 
 
-def _lines(lines: Sequence[int], most: int = 12) -> Phrase:
+def _lines(lines: Sequence[int], most: int = 12, are_all: bool = True) -> Phrase:
     """Such as "lines 1–5 and 9"."""
     runs = [
         [line for _, line in run] for _, run in groupby(enumerate(lines), lambda x: x[1] - x[0])
@@ -110,7 +110,7 @@ def _lines(lines: Sequence[int], most: int = 12) -> Phrase:
         say("list.range", first=str(run[0]), last=str(run[-1])) if len(run) > 1 else str(run[0])
         for run in runs
     ]
-    if len(spans) > most:
+    if len(spans) > most or not are_all:
         return say("read.some_lines", lines=tuple(spans[:most]))
     return say("read.lines", lines=spans) if len(lines) > 1 else say("read.line", line=spans[0])
 

@@ -173,3 +173,10 @@ def test_a_large_file_has_a_progress_bar_on_a_terminal(command, table, name):
     assert f"{name}: ".encode() in shown and b"%|" in shown
     assert command("inspect", name).err == ""
     Path(name).unlink()
+
+
+def test_a_list_of_lines_that_stops_short_says_so(command, table, planted):
+    frame = planted(25_000).round(2)
+    frame.iloc[:11_000, 0] = None
+    frame.to_csv("t.csv", index=False)
+    assert "11,000 rows (lines 2–10001 and others)" in command("inspect", "t.csv").out
