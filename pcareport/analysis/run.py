@@ -94,9 +94,7 @@ def _read(table: Table, options: Options) -> tuple[Source, Reading, Digest, Impu
     source = Source.of(table, options)
     while True:
         source, result = source.settle(Digest.of)
-        account.check_request(source, result)
-        reading = account.describe(source, result)
-        account.check_size(reading)
+        reading = account.accept(source, result)
         digest = result.digest
         assert digest is not None
         flat = np.array(source.sieve.plan.variables)[digest.low == digest.high]

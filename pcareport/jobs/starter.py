@@ -30,9 +30,7 @@ def write_starter(data: Path, job: Path, given: Mapping[str, Any]) -> str | None
     options = Options().updated(given)
     result: Pass[Any]
     source, result = Source.of(open_table(data, options), options).settle(None)
-    account.check_request(source, result)
-    reading = account.describe(source, result)
-    account.check_size(reading)
+    reading = account.accept(source, result)
 
     pattern, period = _with_placeholders(relative(data, job.parent))
     keys: dict[str, Any] = {"data": pattern, "lang": options.lang, **given}

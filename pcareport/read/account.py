@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from pcareport.errors import PcaReportError, listed
 from pcareport.read.cells import PART_BITS
 from pcareport.read.record import Column, LeftOut, Reading, Stray
@@ -11,6 +13,7 @@ from pcareport.read.source import Pass, Source
 from pcareport.read.survey import Survey
 
 FEWEST_ROWS = 3
+_MISSING_CODES = {sign * nines for sign in (1, -1) for nines in (99, 999, 999.9, 9999, 99999)}
 
 
 def describe(source: Source, result: Pass[Any]) -> Reading:
@@ -64,6 +67,14 @@ def _column(source: Source, survey: Survey, column: int, role: str) -> Column:
     )
 
 
+def accept(source: Source, result: Pass[Any]) -> Reading:
+    """The record of a table that can be analysed as asked."""
+    check_request(source, result)
+    reading = describe(source, result)
+    check_size(reading)
+    return reading
+
+
 def check_request(source: Source, result: Pass[Any]) -> None:
     """Refuse options that the table cannot honour, and numbers whose meaning is in doubt."""
     table, plan, options = source.table, source.sieve.plan, source.sieve.options
@@ -87,12 +98,27 @@ def check_request(source: Source, result: Pass[Any]) -> None:
             )
     check_units(table, survey, plan.variables + plan.supplementary)
     for column in plan.variables:
+        if "none" not in options.na and (code := _missing_code(survey, column)):
+            raise PcaReportError(
+                f"The column {table.names[column]} holds {code:g}, far from all its other values. "
+                f"If that stands for a missing value, add --na={code:g}; if not, --na none."
+            )
         size = max(abs(survey.low[column]), abs(survey.high[column]))
         if not 1e-100 < size < 1e100:
             raise PcaReportError(
                 f"The column {table.names[column]} has values near {size:g}, beyond what can be "
                 "squared safely. Rescale it, or mark that value as missing with --na."
             )
+
+
+def _missing_code(survey: Survey, column: int) -> float | None:
+    """Such as 99 among ratings from 1 to 5."""
+    for code in _MISSING_CODES & {survey.low[column], survey.high[column]}:
+        values = survey.first[:, column]
+        others = values[~np.isin(values, list(_MISSING_CODES)) & ~np.isnan(values)]
+        if len(others) >= 10 and np.abs(others - code).min() > 5 * np.ptp(others) > 0:
+            return float(code)
+    return None
 
 
 def check_size(reading: Reading) -> None:
@@ -103,6 +129,7 @@ def check_size(reading: Reading) -> None:
         raise PcaReportError(
             f"No numeric columns were found in {name}. Its columns are: "
             f"{listed(column.name for column in reading.columns)}. "
+            "A number with words attached, such as 4 agree or 60 ± 3, is text. "
             "If the file was split wrongly, set --sep or --header."
         )
     if rows < FEWEST_ROWS:
@@ -120,8 +147,10 @@ def check_size(reading: Reading) -> None:
         )
     if 2 * lost > rows or reading.rows < FEWEST_ROWS:
         gaps = (f"{column} ({count:,})" for column, count in reading.gaps.items())
+        strays = [stray for column in reading.columns for stray in column.strays]
+        cause = "".join(f'"{s.text}" on line {s.line} is not a number. ' for s in strays[:1])
         raise PcaReportError(
-            f"Only {reading.rows:,} of {rows:,} rows are complete. Values are missing in "
+            f"Only {reading.rows:,} of {rows:,} rows are complete. {cause}Values are missing in "
             f"{listed(gaps, 5)}. Use --missing drop-columns to keep the complete columns, "
             "--missing impute to fill the gaps, or --exclude to leave columns out."
         )

@@ -76,9 +76,14 @@ def _detect_separator(lines: list[str]) -> str:
     """The first separator that splits most lines and uncovers a fair share of the numbers."""
     filled = [line[:2000] for line in lines if line.strip()]
     sample = filled[:: max(1, len(filled) // 25)]
-    found = {}
+    found: dict[str, int] = {}
+    is_split_evenly = False
     for separator in SEPARATORS:
         rows = [next(records([line], separator)) for line in sample]
+        widths = set(map(len, rows))
+        if separator == " " and is_split_evenly and len(widths) > 1:
+            break  # these spaces are inside cells, as in 60.8 ± 0.3
+        is_split_evenly |= len(widths) == 1 and max(widths) > 2
         if sum(len(row) > 1 for row in rows) > 0.4 * len(rows):
             found[separator] = sum(bool(parse_either(cell)) for row in rows for cell in row[:20])
     best = max(found.values(), default=0)

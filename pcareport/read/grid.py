@@ -72,6 +72,14 @@ def too_long() -> PcaReportError:
     )
 
 
+def too_many_cells(name: str, line: int) -> PcaReportError:
+    return PcaReportError(
+        f"Line {line} of {name} has more cells than the header. A separator inside a value, as "
+        'in 1,234 or New York, needs quotes ("1,234"), and every column needs a header cell; or '
+        "name the right separator with --sep."
+    )
+
+
 def block_rows(width: int) -> int:
     return max(FEWEST_BLOCK_ROWS, BLOCK_CELLS // max(width, 1))
 

@@ -90,6 +90,7 @@ class Figures:
             self._lack_label(),
             self._lack_label() and _are_whole(self.values),
             bool(self.head.words(self.row)),
+            self._lead_with_a_heading(),
         )
         return len(set(self.values)) == len(self.values) and sum(signs) + self._label_signs() >= 2
 
@@ -113,6 +114,12 @@ class Figures:
         if 2 * sum(any(map(_describes, other[:20])) for other in self.others) > len(self.others):
             return 0
         return _describes(self.label)
+
+    def _lead_with_a_heading(self) -> bool:
+        """Such as Sample above S1 and S2, but not Patient among other patients."""
+        label = vocabulary.bare_label(self.label)
+        is_alone = all(self.label not in other for other in self.others)
+        return bool(label and vocabulary.CORNER.fullmatch(label)) and is_alone
 
     def _lack_label(self) -> bool:
         text = self.head.text

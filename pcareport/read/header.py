@@ -9,6 +9,7 @@ from pcareport.read.numbers import UNIT, is_marker
 from pcareport.read.vocabulary import folded, is_code_like
 
 _UNIT_WORDS = re.compile(r"[(\[【].*[)\]】]|units?|単位|count|score|index|ratio")
+_NOTE = re.compile(r"^\(.*\)$|単位[:はが]|units?:|現在$|^asof")
 _SAVED_INDEX = re.compile(r"^(Unnamed: \d+(\.\d+)?|\.\.\.\d+)$")  # pandas' and readr's blanks
 _EACH = 0.9  # a line this varied names each column by itself
 
@@ -80,11 +81,21 @@ def _naming_lines(rows: dict[int, list[str]], worded: set[int], numeric: list[in
             lines = others
     if sum(map(fills, lines)) <= 0.5:
         return []
-    # An empty line, or a line with one cell in the margin, ends the titles.
     top = max(lines, key=lambda line: (fills(line) > 0.5, line))
-    while top - 1 in rows and any(rows[top - 1][1:]):
-        top -= 1
+    for line in sorted((line for line in rows if line < top), reverse=True):
+        # An empty line ends the header, unless some columns have no name yet.
+        is_named = all(any(rows[own][c] for own in lines if own >= top) for c in numeric)
+        is_apart = line < top - 1 and (is_named or fills(line) < 1)
+        if is_apart or (any(rows[line]) and _is_title(rows[line], numeric)):
+            break
+        top = line if any(rows[line]) else top
     return [line for line in lines if line >= top]
+
+
+def _is_title(row: list[str], numeric: list[int]) -> bool:
+    """One cell in the margin; or a note such as (単位：千円) at the right, with at most a title."""
+    has_note = _NOTE.search(folded("".join(row[numeric[-1] :])))
+    return not any(row[1:]) or bool(has_note and len(row) - row.count("") <= 2)
 
 
 def _path(

@@ -7,7 +7,7 @@ from itertools import combinations, pairwise
 
 from pcareport.errors import PcaReportError, listed
 from pcareport.options import Options
-from pcareport.read.grid import Grid, Shape
+from pcareport.read.grid import Grid, Shape, too_many_cells
 from pcareport.read.head import INSPECTED_COLUMNS, ZERO_PADDED, Figures, Head
 from pcareport.read.header import name_columns
 from pcareport.read.numbers import decimal_votes, marks_in_use, parse_either
@@ -56,6 +56,7 @@ def find_layout(grid: Grid, options: Options) -> Layout:
         # Without this, unquoted thousands commas would shift cells into nameless columns.
         width = max(len(header[line]) for line in names.lines)
         _refuse_split_names(width, head, start, grid)
+        _refuse_shifted_rows(width, head, start, grid)
     body = head.rows[start:]
     if not (options.columns or options.exclude):
         _refuse_tables_side_by_side(names.unique, head, grid)
@@ -69,7 +70,7 @@ def find_layout(grid: Grid, options: Options) -> Layout:
         repeated_names=names.repeated,
         unnamed=names.unnamed if names.lines else frozenset(),
         coded=padded | grid.coded,
-        running=_running(body, head.numeric[:1]),
+        running=_running(body, head.numeric),
     )
 
 
@@ -157,6 +158,14 @@ def _refuse_split_names(width: int, head: Head, start: int, grid: Grid) -> None:
         )
 
 
+def _refuse_shifted_rows(width: int, head: Head, start: int, grid: Grid) -> None:
+    """An unquoted 1,234 pushes a number into a last column of notes, and a blank off the end."""
+    longer = [line for line in range(start, len(grid.head)) if len(grid.head[line]) > width]
+    if width - 1 not in head.numeric and 2 * len(longer) < len(grid.head) - start:
+        for line in (line for line in longer if parse_either(grid.head[line][width - 1])):
+            raise too_many_cells(grid.origin.name, line + 1)
+
+
 def _refuse_tables_side_by_side(names: tuple[str, ...], head: Head, grid: Grid) -> None:
     """Where the names start over and the labels differ, a line holds two unrelated rows."""
     for left, right in combinations(head.text[:INSPECTED_COLUMNS], 2):
@@ -183,8 +192,9 @@ def _running(body: list[list[str]], columns: list[int]) -> dict[int, float]:
     for column in columns:
         values = [number.value for row in body if (number := parse_either(row[column]))]
         steps = Counter(after - before for before, after in pairwise(values))
-        if len(values) > 5 and max(steps[1], steps[-1]) >= 0.85 * steps.total():
-            found[column] = min(values)
+        if len(values) <= 5 or max(steps[1], steps[-1]) < 0.85 * steps.total():
+            break
+        found[column] = min(values)
     return found
 
 

@@ -108,7 +108,7 @@ def parse(text: str, decimal: str = ".") -> Number | None:
         return _added(parse(compound[1], decimal), parse(compound[2], decimal))
     match = _NUMBER.fullmatch(narrow)
     digits = match and _DIGITS[decimal].fullmatch(match["digits"])
-    if not match or not digits:
+    if not match or not digits or (digits["grouped"] and match["exponent"]):
         return None
     signs = "".join(match[part] or "" for part in ("open", "sign", "inner", "early", "close"))
     if signs != "()" and (len(signs) > 1 or signs in ("(", ")")):

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from pcareport.errors import PcaReportError
-from pcareport.read.grid import Origin, Shape, block_rows, cell_text
+from pcareport.read.grid import Origin, Shape, block_rows, cell_text, too_many_cells
 from pcareport.read.numbers import parse_either
 from pcareport.read.textfile import open_utf8
 from pcareport.threads import ahead, reused_buffers
@@ -66,7 +66,7 @@ class Parser:
                     lines_above += lines_read
             except pd.errors.ParserError as error:
                 if line := re.search(r"in line (\d+)", str(error)):
-                    raise _too_many_cells(origin.name, lines_above + int(line[1]) - 1) from None
+                    raise too_many_cells(origin.name, lines_above + int(line[1]) - 1) from None
                 raise PcaReportError(
                     f"{origin.name} has a quotation mark that is never closed, or is truncated. "
                     "Mend it or export it again."
@@ -132,16 +132,24 @@ def _gaps(columns: int, shape: Shape) -> Any:
 
 def _refuse_swallowed_rows(block: pd.DataFrame, shape: Shape, origin: Origin) -> None:
     """Two stray quotation marks make one cell of all the rows between them."""
-    separator = re.escape(origin.separator or ",")
-    end_of_row = re.compile(rf"(?:{separator}[-\d.]+){{2}}{separator}?\r?\n")
-    for column in shape.text_columns:
+    separator = re.compile(re.escape(origin.separator or ",") + "(?! )")  # unlike 36, 38 in prose
+    numbers = max(2, (shape.width - len(shape.text_columns)) / 2)
+    for column in np.flatnonzero([dtype.kind == "O" for dtype in block.dtypes.tolist()]):
         cells = block[column].dropna()
-        if "\n" in "".join(cells.tolist()):
-            for line in cells.index[cells.str.contains(end_of_row)]:
+        if "\n" not in "".join(map(str, cells.tolist())):
+            continue
+        for line, cell in cells[cells.str.contains("\n", regex=False)].items():
+            lines = [separator.split(part) for part in cell.split("\n")]
+            joins_rows = len(lines[0]) >= shape.width - column and len(lines[-1]) > column
+            if joins_rows and sum(map(_is_number, chain(*lines))) >= numbers:
                 raise PcaReportError(
                     f"Line {line} of {origin.name} has a quotation mark that is never closed, so "
                     'the rows under it run into one cell. Remove it, or double it ("").'
                 )
+
+
+def _is_number(cell: object) -> bool:
+    return bool(parse_either(cell_text(cell)))
 
 
 def _without_spare_columns(block: pd.DataFrame, width: int, name: str) -> pd.DataFrame:
@@ -153,14 +161,6 @@ def _without_spare_columns(block: pd.DataFrame, width: int, name: str) -> pd.Dat
         # Popping is far quicker than slicing a frame that has a separate array for each column.
         spare = pd.notna(np.column_stack([block.pop(at) for at in range(width, block.shape[1])]))
     for line, row in block[spare.any(axis=1)].iterrows() if spare.any() else ():
-        if any(parse_either(cell_text(cell)) for cell in row):
-            raise _too_many_cells(name, line)
+        if any(map(_is_number, row)):
+            raise too_many_cells(name, line)
     return block
-
-
-def _too_many_cells(name: str, line: int) -> PcaReportError:
-    return PcaReportError(
-        f"Line {line} of {name} has more cells than the header. A separator inside a value, as "
-        'in 1,234, needs quotes ("1,234"), and every column needs a header cell; or name the '
-        "right separator with --sep."
-    )

@@ -134,9 +134,10 @@ def _within(low: float, high: float, *ranges: tuple[float, float]) -> bool:
 
 
 def _row_names_kind(column: int, table: Table, survey: Survey) -> str | None:
-    """R and pandas save row names as a first column with no name."""
-    leads = column < 2 and not survey.count[:column].any()
-    if not leads or column not in table.layout.unnamed or survey.low[column] < 0:
+    """R and pandas save row names as a first column with no name, again at each saving."""
+    unnamed = table.layout.unnamed
+    leads = column == 0 or (column == 1 and (0 in unnamed or not survey.count[0]))
+    if not leads or column not in unnamed or survey.low[column] < 0:
         return None
     if survey.whole[column]:
         return "year" if _within(survey.low[column], survey.high[column], _YEARS) else "index"

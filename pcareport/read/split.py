@@ -93,8 +93,7 @@ def _settled(table: Table, options: Options) -> Source:
     result: Pass[Any]
     source, result = Source.of(table, replace(options, log=())).settle(None)
     if not result.survey.rows or {*options.keep_row, *options.drop_row} - result.tally.met:
-        account.check_request(source, result)
-        account.check_size(account.describe(source, result))
+        account.accept(source, result)
     return source
 
 

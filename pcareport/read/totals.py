@@ -35,20 +35,38 @@ class Totals:
 def find_totals(survey: Survey, variables: list[int]) -> Totals:
     """Totals by their label; once those are gone, by arithmetic alone."""
     labels = _by_label(survey, variables)
-    if labels or survey.rows < 6 or len(variables) < 2:
-        return Totals(labels=labels)
+    if survey.rows < 6 or len(variables) < 2:
+        return Totals(labels)
+    if labels:
+        return Totals(labels, _under_a_total(survey, labels, variables))
+    last = (int(survey.last_rows[-1]), survey.last[-1])
     # In a sparse column of small counts, one row can hold half of the sum by chance.
     sparse = survey.whole & (survey.low >= 0) & (survey.total < 2 * survey.rows)
     telling = np.compress(~sparse[variables], variables).tolist()
-    for row, values in (survey.largest, survey.last):
+    for row, values in (survey.largest, last):
         if _adds_up(values, survey, variables, telling):
             return Totals(rows=frozenset([row]))
     if subtotals := _subtotals(survey, variables):
         return Totals(rows=subtotals)
-    row, values = survey.last
+    row, values = last
     is_mean = _is_mean(values, survey, variables, 0.002)
     is_worked_out = np.any(values[variables] % 1 != 0)  # unlike the middle of a rating scale
     return Totals(rows=frozenset([row] if is_mean and is_worked_out else []))
+
+
+def _under_a_total(
+    survey: Survey, labels: frozenset[tuple[int, str]], variables: list[int]
+) -> frozenset[int]:
+    """Figures such as 構成比 or last year's total: below the summary, and unlike any row above."""
+    summaries = [sums for count, sums in map(survey.labelled.__getitem__, labels) if count == 1]
+    for at, row in enumerate(survey.last):
+        above = survey.first[survey.first_rows < survey.last_rows[at]][:, variables]
+        below = survey.last[at + 1 :, variables]
+        if len(above) > max(4, 2 * len(below)) and any(_equal(sums, row) for sums in summaries):
+            outside = (below < np.fmin.reduce(above)) | (below > np.fmax.reduce(above))
+            is_far = 2 * outside.sum(axis=1) > (~np.isnan(below)).sum(axis=1)
+            return frozenset(survey.last_rows[at + 1 :][is_far].tolist())
+    return frozenset()
 
 
 def _subtotals(survey: Survey, variables: list[int]) -> frozenset[int]:
@@ -59,21 +77,26 @@ def _subtotals(survey: Survey, variables: list[int]) -> frozenset[int]:
     if not survey.texts or len(survey.first) < survey.rows or len(telling) < needed:
         return frozenset()
     values = np.nan_to_num(survey.first[:, telling])
-    for direction, depth in product((1, -1), range(1, _MOST_LEVELS + 1)):
-        heads = _group_heads(values[::direction], depth, needed)
+    steps = np.diff(values, axis=0)
+    if ((steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)).any():
+        return frozenset()  # in a ranking, small rows may add up to larger ones by chance
+    for direction, start, depth in product((1, -1), (0, 1), range(1, _MOST_LEVELS + 1)):
+        heads = _group_heads(values[::direction][start:], depth, needed)
         # Equal rows, as in repeated measures, would pass for groups with one member a level.
         if len(heads) >= 2 and survey.rows >= max(8, (depth + 1.5) * len(heads)):
-            return frozenset(survey.first_rows[::direction][heads].tolist())
+            return frozenset(survey.first_rows[::direction][start:][heads].tolist())
     return frozenset()
 
 
 def _group_heads(values: NDArray[np.float64], depth: int, needed: int) -> list[int]:
-    """Empty, unless all the rows fall into groups that add up in the same `needed` columns.
+    """Empty, unless the rows fall into groups that add up in the same `needed` columns.
 
-    Under a head with `depth` levels below it, every amount is counted that many times.
+    One may be left over, for a grand total. Under a head with `depth` levels below it,
+    every amount is counted that many times.
     """
     running = np.cumsum(values, axis=0)
-    heads, at, worst = [], 0, np.zeros(values.shape[1])
+    heads: list[int] = []
+    at, worst = 0, np.zeros(values.shape[1])
     while at < len(values) - 1:
         whole = depth * values[at]
         gaps = np.abs(running[at + 1 :] - running[at] - whole)
@@ -85,7 +108,7 @@ def _group_heads(values: NDArray[np.float64], depth: int, needed: int) -> list[i
         heads, at, worst = [*heads, at], at + int(last) + 2, errors[last]
     # The fewer the groups, the more exactly they must add up to rule out chance.
     is_sure = np.sort(worst)[needed - 1] ** len(heads) <= 1e-12
-    return heads if at == len(values) and is_sure else []
+    return heads if is_sure else []
 
 
 def _by_label(survey: Survey, variables: list[int]) -> frozenset[tuple[int, str]]:
@@ -114,7 +137,7 @@ def _is_summary(key: tuple[int, str], survey: Survey, variables: list[int]) -> b
     is_category = texts.variety <= min(_FEW_CATEGORIES, texts.strays / 2) and texts.strays > count
     if not is_category or label.endswith("計"):
         return True
-    if count == 1 and any(_equal(sums, row) for row in (survey.first[0], survey.last[1])):
+    if count == 1 and any(_equal(sums, row) for row in (survey.first[0], survey.last[-1])):
         return True
     once_a_period = texts.variety >= 3 and count * texts.variety == survey.rows
     if once_a_period and vocabulary.WHOLE.fullmatch(label):

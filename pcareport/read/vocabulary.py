@@ -37,7 +37,7 @@ YEAR = _words(
     r"^((fiscal|survey|calendar|school)[ _.]?)?(year|yr|fy)$|^(jahr|année|año|ano|西暦|暦年)$"
     r"|^(調査|対象|会計|集計|決算)?(年|年度|年次)(\(西暦\))?$|時間軸"
 )
-DATE = _words(r"(^|[ _.])(date|datetime|timestamp)$|^date[ _.]|(ed_at|日付|年月日|日時)$")
+DATE = _words(r"(^|[ _.])(date|datetime|timestamp|ts|epoch)$|^date[ _.]|(ed_at|日付|年月日|日時)$")
 PERIOD = _words(r"^(time|period|month|ym|ymd)$|yyyy|(年月|日|月度)$")
 CALENDAR_UNITS = {
     _words(r"^(month|月|月度)$"): 12,
@@ -51,7 +51,10 @@ FLAG = _words(r"(品質|なし)情報$|^(flag|フラグ)$|(quality|qc|qa|品質)
 # Labels of rows under the header that describe the columns, searched.
 CODE_ROW = _words(
     r"^(item|series|variable|項目|品目|変数)?(codes?|コード|符号|連番)$|^(year|年度|年次)$"
+    r"|^(lo[dq]|detectionlimits?|limitofdetection|(検出|定量)(限界|下限)値?)$"
 )
+# What the corner of a header calls the labels under it, matched whole.
+CORNER = _words(rf"({_THINGS}|試料|検体|サンプル)?(id|name|名)?")
 DESCRIPTOR = _words(r"(コード|符号|連番|単位|調査年|時点|codes?)$|ウ[エェ]イト|^(unit|weight)s?$")
 
 # Labels of rows that summarise other rows, matched whole and without spaces.
@@ -59,14 +62,20 @@ SUMMARY = _words(
     r"計|総数|総額|男女計|全国計?|全[体店社]計?|全店舗|.*(合計|総計|小計|平均値?)"
     r"|標準偏差|中央値|最[大小]値?|(grand|sub-?)?totals?|sum|summe|gesamt|overall|all|national"
     r"|(national|overall)?(average|mean)|avg|median|minimum|maximum|std|stdev|standarddeviation"
+    r"|mittelwert|durchschnitt|moyenne|promedio"
 )
 # Of those, the ones that are seldom the name of a category, even where they recur.
 WHOLE = _words(r"全国|全体|総数|totals?")
 # Colgate Total is a product and 東日本計 a subtotal: these count only where the rows add up.
 MAYBE_SUMMARY = _words(r".*((?<![時設会家温重度圧数])計|totals?)|total.*")
 # Max is also a name: these count only beside a row that is plainly a summary.
-STATISTIC = _words(r"max|min|s\.?d\.?|se|var|variance|count|n|range|分散|件数|最[高低]")
-_HINT = re.compile(r"[計数額国体全均差値大小散高低]|tot|sum|ges|all|nat|av|me|imum|st[da]")
+STATISTIC = _words(
+    r"max|min|s\.?d\.?|std\.? ?dev\.?|sem?|%? ?(rsd|cv)|var|variance|count|n|range"
+    r"|stabw|écart-type|分散|件数|最[高低]"
+)
+_HINT = re.compile(
+    r"[計数額国体全均差値大小散高低]|tot|sum|ges|all|nat|av|me|imum|st[da]|mitt|schn|moy"
+)
 
 
 def folded(text: str) -> str:

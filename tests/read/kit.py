@@ -46,9 +46,7 @@ class Result:
 def read(data, **given):
     options = Options().updated(given)
     source, result = Source.of(open_table(data, options), options).settle(None)
-    account.check_request(source, result)
-    reading = account.describe(source, result)
-    account.check_size(reading)
+    reading = account.accept(source, result)
     return Result(reading, np.vstack([chunk.values for chunk in source.chunks()]))
 
 

@@ -126,6 +126,32 @@ def test_stray_quotation_marks_cannot_swallow_rows(save):
     read(save(text(shops()).replace("Ash D", '"Ash\nD, 5"').replace("Elm D", '5" nail'))).holds(X)
 
 
+@pytest.mark.parametrize("separator", ",\t")
+@pytest.mark.parametrize("usual", ["ok", ""])
+@pytest.mark.parametrize("closes_at", [4, 9])
+def test_ditto_marks_in_a_last_column_cannot_swallow_rows(save, separator, usual, closes_at):
+    notes = ["DITTO" if row in (3, closes_at) else usual for row in range(N)]
+    with refused("Line 5 .* never closed"):
+        read(save(text(beside("note", notes, shops(), 5), separator).replace("DITTO", '"')))
+
+
+@pytest.mark.parametrize("comment", ["Scores\n1,2,3,4,5,6\nok", "Sizes:\n36, 38, 40, 42, 44, 46"])
+def test_a_comment_may_hold_lines_of_numbers(save, comment):
+    read(save(beside("note", [comment, "ok"] * 12, shops(), 5))).holds(X)
+
+
+def test_an_unquoted_comma_cannot_push_a_number_into_the_notes(save):
+    content = text(beside("note", ["", "", "ok"] * 8, shops(COUNTS + 100), 5))
+    with refused("Line 2 .* more cells"):
+        read(save(content.replace("Ash B,", "Ash B,1,")))
+    read(save(content.replace("ok\n", "ok,\n", 1))).holds(COUNTS + 100)
+
+
+def test_spaces_inside_cells_are_no_separator(save):
+    with refused("Its columns are: shop, sales.* is text"):
+        read(save(shops([[f"{value} ± 0.3" for value in row] for row in X])))
+
+
 def test_na_is_a_word_in_a_column_of_words(save):
     read(save(beside("area2", ["NA", "EU"] * 12, shops(), 1)), where="area2=NA").holds(X[::2])
 

@@ -176,6 +176,7 @@ def test_lines_above_the_header(save, table, above):
         ["year", 2020, 2021, 2020, 2019],
         ["", 1, 2, 3, 4],
         ["code", "0010", "0020", "0031", "0400"],
+        ["Detection limit", 0.01, 0.02, 0.05, 0.01],
         ["ウエイト", 10000, 2626, 214, 62],
     ],
     ids=str,
@@ -245,3 +246,35 @@ def test_tables_side_by_side(save, gap):
     read(path, columns=NAMES).holds(X[:12], NAMES)
     same_shops = zip(shops(), shops(COUNTS), strict=True)
     read(save([[*left, *gap, *right] for left, right in same_shops])).holds(np.hstack([X, COUNTS]))
+
+
+@pytest.mark.parametrize("title", ["", "店舗別実績"])
+@pytest.mark.parametrize("note", ["（単位：千円）", "(in thousands)", "2024年4月1日現在"])
+def test_a_note_at_the_top_right_is_no_part_of_the_names(save, title, note):
+    above = [["", title, "", "", note], ["", "A", "", "B", ""]]
+    read(save([*above, *shops(X, ["in", "out"] * 2)])).holds(X, ["A in", "A out", "B in", "B out"])
+
+
+def test_groups_of_columns_may_be_named_like_notes(save):
+    rows = [["", "過去", "", "現在", ""], *shops(X, ["男", "女"] * 2)]
+    read(save(rows)).holds(X, ["過去 男", "過去 女", "現在 男", "現在 女"])
+
+
+@pytest.mark.parametrize("given", [{}, {"header": "1-3"}], ids=str)
+def test_an_empty_line_inside_the_header(save, given):
+    header = [["day", *np.repeat(NAMES, 3)], [""] * 13, ["", *["", "品質情報", "均質番号"] * 4]]
+    flagged = np.stack([X, RATINGS, np.ones_like(X)], axis=2).reshape(len(X), 12)
+    read(save(header + shops(flagged)[1:]), **given).holds(X, NAMES)
+
+
+@pytest.mark.parametrize("corner", ["Sample", "Sample ID", "試料名"])
+def test_numbers_as_names_beside_a_heading(save, corner):
+    names = [101.07, 145.2, 233.11, 410.9]
+    values = COUNTS + 0.5
+    read(save(beside(corner, SHOPS, bare(values, names), 0))).holds(values, names)
+
+
+def test_a_heading_that_recurs_is_a_group(save):
+    values = np.vstack([[101, 145, 233, 410], COUNTS])
+    kinds = ["Patient", "Control"] * 13
+    read(save([[kind, *row] for kind, row in zip(kinds, values, strict=False)])).holds(values)

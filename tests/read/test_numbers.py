@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from read.kit import COUNTS, NAMES, N, X, bare, beside, read, refused, shops, without
+from read.kit import COUNTS, NAMES, RATINGS, N, X, bare, beside, read, refused, shops, without
 
 from pcareport.read.numbers import parse
 
@@ -125,3 +125,32 @@ def test_tiny_and_huge_values(save, factor):
 def test_values_that_cannot_be_squared_are_refused(save):
     with refused("Rescale"):
         read(save(bare(X * 1e200)))
+
+
+def test_a_number_with_an_exponent_has_no_thousands_mark(save):
+    cells = [[f"{value:.3E}" for value in row] for row in X]
+    content = shops([[cell.replace(".", ",") for cell in row] for row in cells])
+    read(save(content, ";")).holds(cells)
+
+
+@pytest.mark.parametrize("code", [99, -99, 999, -9999])
+def test_a_code_among_ratings_is_refused_until_it_is_explained(save, code):
+    values = RATINGS.copy()
+    values[7, 2] = code
+    path = save(shops(values))
+    with refused(f"area holds {code}, far from.*--na={code}.*--na none"):
+        read(path)
+    read(path, na=str(code)).holds(without(7, RATINGS))
+    read(path, na="none").holds(values)
+
+
+def test_nines_among_other_large_values_are_values(save):
+    values = X.copy()
+    values[7] = [9999, 999, 99, 99]
+    read(save(shops(values))).holds(values)
+
+
+def test_words_that_cost_most_rows_are_quoted(save):
+    answers = np.where(RATINGS == 5, "5 - agree", RATINGS.astype(str))
+    with refused('"5 - agree" on line .* is not a number'):
+        read(save(shops(answers)))

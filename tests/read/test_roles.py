@@ -107,3 +107,16 @@ def test_mostly_incomplete_rows_are_refused(save):
         row[at % 4] = ""
     with refused("Only 5 of 24 rows.*--missing impute"):
         read(save(rows))
+
+
+def test_a_second_running_number(save):
+    rows = beside("ID", RUNNING, beside("SEQN", RUNNING + 93_700, bare(), 0), 0)
+    read(save(rows)).holds(X, NAMES)
+
+
+def test_an_index_saved_twice(save):
+    read(save(beside("", RUNNING, beside("Unnamed: 0", SHUFFLED, bare(), 0), 0))).holds(X, NAMES)
+
+
+def test_seconds_since_1970(save):
+    read(save(beside("ts", 1_700_000_000 + 60 * RUNNING, bare(), 0))).holds(X, NAMES)

@@ -35,6 +35,21 @@ def test_a_block_of_statistics(save):
     read(save(shops() + [[label, *row] for label, row in figures.items()])).holds(X)
 
 
+@pytest.mark.parametrize("first", [["合計", *SUM], ["Mittelwert", *MEAN]], ids=["sum", "mean"])
+def test_figures_under_a_summary(save, first):
+    below = [
+        ["前年", *(0.95 * SUM)],
+        ["前年比", *["105.2%"] * 3, ""],
+        ["Std. Dev.", *X.std(axis=0)],
+    ]
+    read(save([*shops(), first, *below])).holds(X)
+
+
+def test_a_row_added_under_the_total_is_data(save):
+    *rows, added = shops()
+    read(save([*rows, ["合計", *X[:-1].sum(axis=0)], added])).holds(X)
+
+
 @pytest.mark.parametrize(
     "labels", [("小計", "小計"), ("東日本計", "西日本計"), ("E Total", "W Total")]
 )
@@ -61,7 +76,9 @@ def pivot(sizes, above):
 
 @pytest.mark.parametrize("sizes", [[[12, 12]], [[5, 1, 11, 7]], [[4, 2, 6, 1, 8, 3], [2, 1, 3]]])
 @pytest.mark.parametrize("above", [True, False])
-@pytest.mark.parametrize("grand", [[], [["総計", *SUM]]], ids=["alone", "with a total"])
+@pytest.mark.parametrize(
+    "grand", [[], [["総計", *SUM]], [["通期", *SUM]]], ids=["alone", "総計", "通期"]
+)
 def test_subtotals_that_only_arithmetic_gives_away(save, sizes, above, grand):
     (entry,) = read(save(pivot(sizes, above) + grand)).holds(X, NAMES).reading.left_out
     assert (entry.reason, entry.count) == ("total", sum(map(len, sizes)) + len(grand))
@@ -83,6 +100,11 @@ def test_repeated_measures_are_no_subtotals(save, visits):
 def test_ratings_that_add_up_by_chance_are_no_subtotals(save):
     values = [[2, -1], [1, 1], [1, -2], [-2, 2], [-1, 0], [-1, 1], [0, 1], [1, 1], [2, 0], [-1, 1]]
     read(save(shops(values, ["like", "trust"]))).holds(values)
+
+
+def test_a_ranking_that_adds_up_by_chance_has_no_subtotals(save):
+    values = [[size, 2 * size] for size in (900, 120, 50, 40, 30, 24, 11, 8, 5)]
+    read(save(shops(values, ["homes", "people"]))).holds(values)
 
 
 def test_rows_that_add_up_here_and_there_are_no_subtotals(save):
