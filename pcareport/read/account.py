@@ -101,7 +101,8 @@ def check_request(source: Source, result: Pass[Any]) -> None:
         if "none" not in options.na and (code := _missing_code(survey, column)):
             raise PcaReportError(
                 f"The column {table.names[column]} holds {code:g}, far from all its other values. "
-                f"If that stands for a missing value, add --na={code:g}; if not, --na none."
+                f"If {code:g} means missing, in every column, add --na={code:g}; "
+                "if it is a value, --na none."
             )
         size = max(abs(survey.low[column]), abs(survey.high[column]))
         if not 1e-100 < size < 1e100:
@@ -116,7 +117,9 @@ def _missing_code(survey: Survey, column: int) -> float | None:
     for code in _MISSING_CODES & {survey.low[column], survey.high[column]}:
         values = survey.first[:, column]
         others = values[~np.isin(values, list(_MISSING_CODES)) & ~np.isnan(values)]
-        if len(others) >= 10 and np.abs(others - code).min() > 5 * np.ptp(others) > 0:
+        if len(others) < 10 or survey.text(column).units:
+            continue
+        if np.abs(others - code).min() > max(5 * np.ptp(others), abs(code) / 2) and np.ptp(others):
             return float(code)
     return None
 

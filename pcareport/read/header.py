@@ -81,21 +81,34 @@ def _naming_lines(rows: dict[int, list[str]], worded: set[int], numeric: list[in
             lines = others
     if sum(map(fills, lines)) <= 0.5:
         return []
-    top = max(lines, key=lambda line: (fills(line) > 0.5, line))
-    for line in sorted((line for line in rows if line < top), reverse=True):
-        # An empty line ends the header, unless some columns have no name yet.
-        is_named = all(any(rows[own][c] for own in lines if own >= top) for c in numeric)
-        is_apart = line < top - 1 and (is_named or fills(line) < 1)
-        if is_apart or (any(rows[line]) and _is_title(rows[line], numeric)):
+    return _without_titles(lines, max(lines, key=lambda at: (fills(at) > 0.5, at)), rows, numeric)
+
+
+def _without_titles(
+    lines: list[int], main: int, rows: dict[int, list[str]], numeric: list[int]
+) -> list[int]:
+    """Go up to a title in the margin, or to a gap if the columns have distinct names by then."""
+    kept = [line for line in lines if line >= main]
+    for line in sorted((line for line in lines if line < main), reverse=True):
+        row = rows[line]
+        if row[0] and not any(row[1:]):
             break
-        top = line if any(rows[line]) else top
-    return [line for line in lines if line >= top]
+        if not _continues(row, numeric):
+            continue
+        if not all(_continues(rows.get(gap), numeric) for gap in range(line + 1, kept[0])):
+            names = {tuple(rows[own][column] for own in kept) for column in numeric}
+            are_distinct = len(set(filter(any, names))) == len(numeric)
+            if are_distinct or sum(bool(row[column]) for column in numeric) < 2:
+                break
+        kept.insert(0, line)
+    return kept
 
 
-def _is_title(row: list[str], numeric: list[int]) -> bool:
-    """One cell in the margin; or a note such as (単位：千円) at the right, with at most a title."""
-    has_note = _NOTE.search(folded("".join(row[numeric[-1] :])))
-    return not any(row[1:]) or bool(has_note and len(row) - row.count("") <= 2)
+def _continues(row: list[str] | None, numeric: list[int]) -> bool:
+    """Not if it is empty, or a note such as (単位：千円) at the right with at most a title."""
+    if not row or not any(row[1:]):
+        return False
+    return len(row) - row.count("") > 2 or not _NOTE.search(folded("".join(row[numeric[-1] :])))
 
 
 def _path(

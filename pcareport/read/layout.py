@@ -13,6 +13,7 @@ from pcareport.read.header import name_columns
 from pcareport.read.numbers import decimal_votes, marks_in_use, parse_either
 from pcareport.read.vocabulary import folded
 
+_DAY = re.compile(r"\d+[-/.年月]\d")
 _ROWS_OF_A_TABLE = 3  # after this many rows of numbers, no line can be the header
 
 
@@ -170,8 +171,8 @@ def _refuse_tables_side_by_side(names: tuple[str, ...], head: Head, grid: Grid) 
     """Where the names start over and the labels differ, a line holds two unrelated rows."""
     for left, right in combinations(head.text[:INSPECTED_COLUMNS], 2):
         pairs = list(zip(names[left : left + 3], names[right : right + 3], strict=False))
-        starts_over = len(pairs) == 3 and all(again == f"{name} (2)" for name, again in pairs)
-        differing = sum(row[left] != row[right] for row in head.body)
+        starts_over = len(pairs) == 3 and all(b in (f"{a} (2)", f"{a}.1") for a, b in pairs)
+        differing = sum(row[left] != row[right] and not _DAY.match(row[left]) for row in head.body)
         if starts_over and 2 * differing > len(head.body) and left + 1 in head.numeric:
             raise PcaReportError(
                 f"{grid.origin.name} looks like tables side by side: {names[left]} starts again "
@@ -188,13 +189,14 @@ def _is_padded(body: list[list[str]], column: int) -> bool:
 
 def _running(body: list[list[str]], columns: list[int]) -> dict[int, float]:
     """Judged here, before --where or a split can leave gaps in the count."""
-    found = {}
+    found: dict[int, float] = {}
     for column in columns:
         values = [number.value for row in body if (number := parse_either(row[column]))]
         steps = Counter(after - before for before, after in pairwise(values))
         if len(values) <= 5 or max(steps[1], steps[-1]) < 0.85 * steps.total():
             break
-        found[column] = min(values)
+        if not found or min(values) > 100:  # a second 1, 2, 3 may well be a rank or a size
+            found[column] = min(values)
     return found
 
 

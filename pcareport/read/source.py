@@ -18,6 +18,7 @@ from pcareport.read.roles import Plan, make_plan
 from pcareport.read.rows import Tally
 from pcareport.read.survey import Survey, take_survey
 from pcareport.read.table import Part, Table
+from pcareport.read.totals import Totals
 
 _MOST_PASSES = 6
 
@@ -187,12 +188,12 @@ class Source:
 
         A tidy table takes one pass. A total in the last row of a huge file takes a second.
         """
-        source, part = self, self.table.first
+        source, part, totals = self, self.table.first, self._totals_before_dropping()
         blocks = part.blocks()
         for block in blocks:
             source = self._replanned(self.sieve.scan_block(None, block, part).survey)
             # Only the whole table can tell a total: it may add up in the first block by chance.
-            source = source.with_plan(replace(source.sieve.plan, totals=self.sieve.plan.totals))
+            source = source.with_plan(replace(source.sieve.plan, totals=totals))
             blocks = chain([block], blocks)
             break
         result = source.scan(digest, blocks)
@@ -202,6 +203,14 @@ class Source:
                 return better, result
             source, result = better, better.scan(digest)
         return source, result
+
+    def _totals_before_dropping(self) -> Totals:
+        """Without a row that the user drops, its total would no longer add up."""
+        sieve = self.sieve
+        if not sieve.options.drop_row:
+            return sieve.plan.totals
+        whole = replace(sieve, options=replace(sieve.options, drop_row=()), logged=())
+        return replace(self, sieve=whole).settle(None)[0].sieve.plan.totals
 
     def _replanned(self, survey: Survey) -> Self:
         return self.with_plan(make_plan(self.table, survey, self.sieve.options, self.sieve.plan))

@@ -14,7 +14,6 @@ MOST_DISTINCT = 1_000
 MOST_STRAYS = 20  # whose places are kept, per column
 SAMPLE_ROWS = 50
 FIRST_CELLS = 50_000  # that are kept, to look for subtotals
-LAST_ROWS = 12  # that are kept, to look for figures under a total
 Vector = NDArray[np.float64]
 
 
@@ -62,12 +61,11 @@ class Survey:
     steps: NDArray[np.int64]
     first: NDArray[np.float64]  # the first rows
     first_rows: NDArray[np.int64]  # and their numbers
-    last: NDArray[np.float64]  # the same for the last rows
-    last_rows: NDArray[np.int64]
     texts: dict[int, Texts]
-    # Rows that may be totals: by (column, label) their count and sums; and the largest.
+    # Rows that may be totals: by (column, label) their count and sums; and two by position.
     labelled: dict[tuple[int, str], tuple[int, Vector]]
     largest: tuple[int, Vector]
+    last: tuple[int, Vector]
 
     def __add__(self, other: "Survey") -> "Survey":
         if not self.rows or not other.rows:
@@ -88,11 +86,10 @@ class Survey:
             self.steps + other.steps,
             np.vstack([self.first, other.first[:room]]),
             np.concatenate([self.first_rows, other.first_rows[:room]]),
-            np.vstack([self.last, other.last])[-LAST_ROWS:],
-            np.concatenate([self.last_rows, other.last_rows])[-LAST_ROWS:],
             {c: self.text(c) + other.text(c) for c in self.texts.keys() | other.texts.keys()},
             labelled,
             self.largest if (ours > theirs).sum() >= (theirs > ours).sum() else other.largest,
+            other.last,
         )
 
     def text(self, column: int) -> Texts:
@@ -134,10 +131,9 @@ def take_survey(cells: Cells) -> Survey:
         steps[whole, at] = list(map(np.count_nonzero, test))
     whole[whole] = _are_whole(candidates)
 
-    largest = (0, high)
-    if len(cells):
-        at = (numbers[:, :20] == high[:20]).sum(axis=1).argmax()
-        largest = (int(cells.rows[at]), numbers[at].copy())
+    def row(at: int) -> tuple[int, Vector]:
+        return (int(cells.rows[at]), numbers[at].copy()) if len(cells) else (0, high)
+
     return Survey(
         rows=len(cells),
         count=count,
@@ -148,11 +144,10 @@ def take_survey(cells: Cells) -> Survey:
         steps=steps,
         first=numbers[: _kept_rows(width)].copy(),
         first_rows=cells.rows[: _kept_rows(width)],
-        last=numbers[-LAST_ROWS:].copy(),
-        last_rows=cells.rows[-LAST_ROWS:],
         texts={column: _texts(cells, column) for column in cells.words},
         labelled=_labelled_like_totals(cells),
-        largest=largest,
+        largest=row(int((numbers[:, :20] == high[:20]).sum(axis=1).argmax()) if len(cells) else 0),
+        last=row(-1),
     )
 
 

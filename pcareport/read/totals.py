@@ -35,38 +35,20 @@ class Totals:
 def find_totals(survey: Survey, variables: list[int]) -> Totals:
     """Totals by their label; once those are gone, by arithmetic alone."""
     labels = _by_label(survey, variables)
-    if survey.rows < 6 or len(variables) < 2:
-        return Totals(labels)
-    if labels:
-        return Totals(labels, _under_a_total(survey, labels, variables))
-    last = (int(survey.last_rows[-1]), survey.last[-1])
+    if labels or survey.rows < 6 or len(variables) < 2:
+        return Totals(labels=labels)
     # In a sparse column of small counts, one row can hold half of the sum by chance.
     sparse = survey.whole & (survey.low >= 0) & (survey.total < 2 * survey.rows)
     telling = np.compress(~sparse[variables], variables).tolist()
-    for row, values in (survey.largest, last):
+    for row, values in (survey.largest, survey.last):
         if _adds_up(values, survey, variables, telling):
             return Totals(rows=frozenset([row]))
     if subtotals := _subtotals(survey, variables):
         return Totals(rows=subtotals)
-    row, values = last
+    row, values = survey.last
     is_mean = _is_mean(values, survey, variables, 0.002)
     is_worked_out = np.any(values[variables] % 1 != 0)  # unlike the middle of a rating scale
     return Totals(rows=frozenset([row] if is_mean and is_worked_out else []))
-
-
-def _under_a_total(
-    survey: Survey, labels: frozenset[tuple[int, str]], variables: list[int]
-) -> frozenset[int]:
-    """Figures such as 構成比 or last year's total: below the summary, and unlike any row above."""
-    summaries = [sums for count, sums in map(survey.labelled.__getitem__, labels) if count == 1]
-    for at, row in enumerate(survey.last):
-        above = survey.first[survey.first_rows < survey.last_rows[at]][:, variables]
-        below = survey.last[at + 1 :, variables]
-        if len(above) > max(4, 2 * len(below)) and any(_equal(sums, row) for sums in summaries):
-            outside = (below < np.fmin.reduce(above)) | (below > np.fmax.reduce(above))
-            is_far = 2 * outside.sum(axis=1) > (~np.isnan(below)).sum(axis=1)
-            return frozenset(survey.last_rows[at + 1 :][is_far].tolist())
-    return frozenset()
 
 
 def _subtotals(survey: Survey, variables: list[int]) -> frozenset[int]:
@@ -137,7 +119,7 @@ def _is_summary(key: tuple[int, str], survey: Survey, variables: list[int]) -> b
     is_category = texts.variety <= min(_FEW_CATEGORIES, texts.strays / 2) and texts.strays > count
     if not is_category or label.endswith("計"):
         return True
-    if count == 1 and any(_equal(sums, row) for row in (survey.first[0], survey.last[-1])):
+    if count == 1 and any(_equal(sums, row) for row in (survey.first[0], survey.last[1])):
         return True
     once_a_period = texts.variety >= 3 and count * texts.variety == survey.rows
     if once_a_period and vocabulary.WHOLE.fullmatch(label):

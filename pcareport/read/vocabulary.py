@@ -71,10 +71,13 @@ MAYBE_SUMMARY = _words(r".*((?<![時設会家温重度圧数])計|totals?)|total
 # Max is also a name: these count only beside a row that is plainly a summary.
 STATISTIC = _words(
     r"max|min|s\.?d\.?|std\.? ?dev\.?|sem?|%? ?(rsd|cv)|var|variance|count|n|range"
-    r"|stabw|écart-type|分散|件数|最[高低]"
+    r"|stabw|écart-type|分散|件数|最[高低]|構成比|比率|割合|シェア|増減[率額]?|達成率|伸び率"
+    r"|対?(前[年月期]|昨年)(度|同[月期])?(実績|比|差)?|(予算|目標|計画)[比差]?"
+    r"|share|yoy|(% ?)?change|% ?of ?total|(last|prior|previous) ?year"
 )
+_STATISTIC_AS_TYPED = _words(rf"({STATISTIC.pattern}) ?([(（].*[)）])?")
 _HINT = re.compile(
-    r"[計数額国体全均差値大小散高低]|tot|sum|ges|all|nat|av|me|imum|st[da]|mitt|schn|moy"
+    r"[計数額国体全均差値大小散高低]|tot|sum|ges|all|nat|av|me|imum|st[da]|mitt|schn|moy|year"
 )
 
 
@@ -97,7 +100,8 @@ def summary_like(texts: list[str]) -> list[int]:
     return [
         at
         for at, text in enumerate(lowered.split("\n"))
-        if STATISTIC.fullmatch(text) or (_HINT.search(text) and _may_summarise(bare_label(text)))
+        if _STATISTIC_AS_TYPED.fullmatch(text)
+        or (_HINT.search(text) and _may_summarise(bare_label(text)))
     ]
 
 

@@ -278,3 +278,17 @@ def test_a_heading_that_recurs_is_a_group(save):
     values = np.vstack([[101, 145, 233, 410], COUNTS])
     kinds = ["Patient", "Control"] * 13
     read(save([[kind, *row] for kind, row in zip(kinds, values, strict=False)])).holds(values)
+
+
+@pytest.mark.parametrize("between", [[], [""] * 5, ["", "", "", "", "（単位：千円）"]], ids=str)
+@pytest.mark.parametrize("given", [{}, {"header": "1-3"}], ids=str)
+def test_a_gap_between_two_header_lines(save, between, given):
+    rows = [["", "A", "", "B", ""], between, *shops(X, ["in", "out"] * 2)]
+    read(save(rows), **given).holds(X, ["A in", "A out", "B in", "B out"])
+
+
+def test_two_visits_side_by_side_are_one_row(save):
+    rows = shops(X, ["mass", "pulse"] * 2)
+    for at, month in ((3, 9), (1, 4)):
+        rows = beside("day", [f"2024/{month}/{1 + day}" for day in range(len(X))], rows, at)
+    read(save(rows)).holds(X)

@@ -148,6 +148,11 @@ def test_nines_among_other_large_values_are_values(save):
     values = X.copy()
     values[7] = [9999, 999, 99, 99]
     read(save(shops(values))).holds(values)
+    values = RATINGS.copy()
+    values[7] = 99
+    read(save(shops([[f"${value}" for value in row] for row in values]))).holds(values)
+    purity = np.where(values == 99, 99, 90 + values % 2)
+    read(save(shops(purity))).holds(purity)
 
 
 def test_words_that_cost_most_rows_are_quoted(save):

@@ -120,3 +120,8 @@ def test_an_index_saved_twice(save):
 
 def test_seconds_since_1970(save):
     read(save(beside("ts", 1_700_000_000 + 60 * RUNNING, bare(), 0))).holds(X, NAMES)
+
+
+def test_a_ranking_sorted_by_its_first_judge(save):
+    values = np.column_stack([RUNNING, SHUFFLED, SHUFFLED[::-1]])
+    read(save(beside("No", RUNNING, bare(values, ["Ash", "Elm", "Fir"]), 0))).holds(values)

@@ -39,15 +39,20 @@ def test_a_block_of_statistics(save):
 def test_figures_under_a_summary(save, first):
     below = [
         ["前年", *(0.95 * SUM)],
-        ["前年比", *["105.2%"] * 3, ""],
+        ["前年比（%）", *["105.2%"] * 3, ""],
         ["Std. Dev.", *X.std(axis=0)],
     ]
     read(save([*shops(), first, *below])).holds(X)
 
 
-def test_a_row_added_under_the_total_is_data(save):
-    *rows, added = shops()
-    read(save([*rows, ["合計", *X[:-1].sum(axis=0)], added])).holds(X)
+@pytest.mark.parametrize("size", [0.01, 1, 10])
+def test_a_row_added_under_the_total_is_data(save, size):
+    read(save([*shops(), ["合計", *SUM], ["Online", *size * X[0]]])).holds([*X, size * X[0]])
+
+
+def test_totals_are_found_even_where_a_row_of_theirs_is_dropped(save):
+    read(save(pivot([[5, 1, 11, 7]], above=True)), drop_row=SHOPS[2]).holds(without(2))
+    read(save([*shops(), ["Japan", *SUM]]), drop_row=SHOPS[2]).holds(without(2))
 
 
 @pytest.mark.parametrize(
