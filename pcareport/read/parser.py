@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
@@ -50,7 +51,8 @@ class Parser:
         columns = max(shape.width, min(self.widest, shape.width + _LONGEST_NOTE)) + 1
         size = block_rows(shape.width) * self.line_length * 9 // 10
         opened = open_utf8(self.path, origin.name, self.recode_from, self.progress)
-        with reused_buffers(), opened as stream:
+        is_large = self.path.stat().st_size > size
+        with reused_buffers() if is_large else nullcontext(), opened as stream:
             top = map(bytes.decode, iter(stream.readline, b""))
             for _ in islice(records(top, self.separator), shape.start):
                 pass
