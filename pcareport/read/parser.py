@@ -79,8 +79,10 @@ class Parser:
         # pandas takes the width from the first row, so that one is ours and has the spare cells.
         # Its numbers are floats under either decimal mark, which spares a try at integers.
         lead = self.separator.join(["0e0"] * columns) + "\n"
+        # Each step waits for the interpreter lock; but long ones bloat a wide block's buffers.
+        step = 1 << 21 if columns < 500 else 1 << 18
         blocks = pd.read_csv(
-            _Joined([io.BytesIO(lead.encode()), *piece]),
+            _Joined([io.BytesIO(lead.encode()), *piece], step),
             sep=r"\s+" if self.separator == " " else self.separator,
             header=None,
             index_col=False,
@@ -117,12 +119,14 @@ def _may_end_in_quotes(text: bytes, separator: str) -> bool:
     return last == 0 or (last > 0 and text[last - 1] in f'{separator}" \t\r\n'.encode())
 
 
-class _Joined(io.RawIOBase):
-    def __init__(self, streams: list[IO[bytes]]) -> None:
-        self.streams = streams
+class _Joined(io.IOBase):
+    """Streams end to end, given out `step` bytes at a time whatever pandas asks for."""
+
+    def __init__(self, streams: list[IO[bytes]], step: int) -> None:
+        self.streams, self.step = streams, step
 
     def read(self, size: int = -1) -> bytes:
-        return next(filter(None, (stream.read(size) for stream in self.streams)), b"")
+        return next(filter(None, (stream.read(self.step) for stream in self.streams)), b"")
 
 
 def _gaps(columns: int, shape: Shape) -> Any:
