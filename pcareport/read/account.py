@@ -117,9 +117,12 @@ def _missing_code(survey: Survey, column: int) -> float | None:
     for code in _MISSING_CODES & {survey.low[column], survey.high[column]}:
         values = survey.first[:, column]
         others = values[~np.isin(values, list(_MISSING_CODES)) & ~np.isnan(values)]
-        if len(others) < 10 or survey.text(column).units:
+        if len(others) < 10 or survey.text(column).units or not np.ptp(others):
             continue
-        if np.abs(others - code).min() > max(5 * np.ptp(others), abs(code) / 2) and np.ptp(others):
+        # The first rows of a long, sorted table say nothing of the rest.
+        drift = abs(survey.total[column] / survey.count[column] - np.nanmean(values))
+        gap = np.abs(others - code).min()
+        if gap > max(5 * np.ptp(others), abs(code) / 2, 20 * drift):
             return float(code)
     return None
 

@@ -171,9 +171,10 @@ def _refuse_tables_side_by_side(names: tuple[str, ...], head: Head, grid: Grid) 
     """Where the names start over and the labels differ, a line holds two unrelated rows."""
     for left, right in combinations(head.text[:INSPECTED_COLUMNS], 2):
         pairs = list(zip(names[left : left + 3], names[right : right + 3], strict=False))
-        starts_over = len(pairs) == 3 and all(b in (f"{a} (2)", f"{a}.1") for a, b in pairs)
+        if len(pairs) < 3 or not all(b in (f"{a} (2)", f"{a}.1") for a, b in pairs):
+            continue
         differing = sum(row[left] != row[right] and not _DAY.match(row[left]) for row in head.body)
-        if starts_over and 2 * differing > len(head.body) and left + 1 in head.numeric:
+        if 2 * differing > len(head.body) and left + 1 in head.numeric:
             raise PcaReportError(
                 f"{grid.origin.name} looks like tables side by side: {names[left]} starts again "
                 f"in column {right + 1}, with other labels. Move them one under the other, or "

@@ -155,6 +155,15 @@ def test_nines_among_other_large_values_are_values(save):
     read(save(shops(purity))).holds(purity)
 
 
+def test_a_long_table_sorted_by_age_may_end_at_99(save):
+    ages = np.repeat(np.arange(100), 1_500)
+    values = np.column_stack([ages, np.resize(COUNTS[:, :3], (len(ages), 3))])
+    read(save(bare(values, ["age", "a", "b", "c"]))).holds(values)
+    values[:, 0] = np.where(np.arange(len(ages)) % 50, values[:, 1] % 5, 99)
+    with refused("age holds 99"):
+        read(save(bare(values, ["age", "a", "b", "c"])))
+
+
 def test_words_that_cost_most_rows_are_quoted(save):
     answers = np.where(RATINGS == 5, "5 - agree", RATINGS.astype(str))
     with refused('"5 - agree" on line .* is not a number'):
