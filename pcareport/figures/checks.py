@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pcareport.figures.panel import Key, Panel, Ticks, legend, number_ticks
 from pcareport.figures.placement import Labeller
-from pcareport.figures.style import FAINT, INK, MARKERS, QUIET, SMALL
+from pcareport.figures.style import DASHED, FAINT, INK, MARKERS, QUIET, SMALL
 from pcareport.fonts import text_width
 from pcareport.text import Component, Name, Number, Text, say
 
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from pcareport.figures.canvas import Canvas
 
 Values = NDArray[np.float64]
-_DASHED = (4, 2)
 
 
 def distances(canvas: Canvas, excess: Values, labels: Sequence[tuple[int, str]]) -> None:
@@ -26,12 +25,12 @@ def distances(canvas: Canvas, excess: Values, labels: Sequence[tuple[int, str]])
     squeezed = np.log1p(np.sqrt(excess))
     spans = [(0.0, max(highest, np.log(2)) * 1.1) for highest in squeezed.max(axis=0)]
     keys = [
-        Key(say("figure.limit"), QUIET, dashes=_DASHED),
+        Key(say("figure.limit"), QUIET, dashes=DASHED),
         Key(say("figure.unusual"), canvas.palette.warning, "^"),
     ]
     panel = Panel(canvas, 44, 28, canvas.width - 8, legend(canvas, keys), spans[0], spans[1])
-    panel.across(np.log(2), QUIET, _DASHED)
-    panel.upright(np.log(2), QUIET, _DASHED)
+    panel.across(np.log(2), QUIET, DASHED)
+    panel.upright(np.log(2), QUIET, DASHED)
     places, flagged = panel.at(*squeezed.T), excess.max(axis=1) > 1
     ordinary = places[~flagged][:: len(places) // 5000 + 1]
     canvas.points(
@@ -83,12 +82,12 @@ def movement(
 def trend(canvas: Canvas, periods: Sequence[str], ratios: Values, changed: Sequence[bool]) -> None:
     styles = zip(range(ratios.shape[1]), canvas.palette.groups, MARKERS, strict=False)
     keys = [Key(Component(at), colour, marker) for at, colour, marker in styles]
-    flag = [Key(say("figure.changed"), canvas.palette.warning, dashes=_DASHED)] * any(changed)
+    flag = [Key(say("figure.changed"), canvas.palette.warning, dashes=DASHED)] * any(changed)
     span, steps = (0.0, ratios.max() * 1.15), np.arange(len(periods))
     top = legend(canvas, keys + flag)
     panel = Panel(canvas, 42, 28, canvas.width - 10, top, (-0.5, len(periods) - 0.5), span)
     for step in np.flatnonzero(changed).tolist():
-        panel.upright(step, canvas.palette.warning, _DASHED)
+        panel.upright(step, canvas.palette.warning, DASHED)
     for key, column in zip(keys, ratios.T, strict=True):
         canvas.lines([panel.at(steps, column)], key.colour, 0.9)
         canvas.points(panel.at(steps, column), key.colour, key.marker or "o")

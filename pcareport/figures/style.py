@@ -7,6 +7,7 @@ COLUMN_WIDTH = 236.0
 SIZE = 7.5
 SMALL = 7.0
 INK, QUIET, FAINT = "#222222", "#666666", "#d4d4d4"
+DASHED, DOTTED = (4, 2), (1, 1.6)
 MARKERS = "o^sDvPX*<>ph"
 # Okabe and Ito (2008), safe for colour-blind readers; then Paul Tol's.
 _DISTINCT = "0072b2 e69f00 009e73 cc79a7 56b4e9 d55e00 332288 999933 882255 44aa99 661100 555555"

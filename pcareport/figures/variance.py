@@ -8,28 +8,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pcareport.figures.panel import Key, Panel, Ticks, legend, margin_for, number_ticks
-from pcareport.figures.style import FAINT, INK, QUIET
+from pcareport.figures.style import DASHED, DOTTED, FAINT, INK, QUIET
 from pcareport.text import Number, say
 
 if TYPE_CHECKING:
     from pcareport.figures.canvas import Canvas
 
 Values = NDArray[np.float64]
-_DASHED, _DOTTED = (4, 2), (1, 1.6)
 
 
 def scree(
     canvas: Canvas, eigenvalues: Values, k: int, elbow: int, line: float, noise: Values | None
 ) -> None:
     warning = canvas.palette.warning
-    keys = [Key(say("figure.kaiser"), QUIET, dashes=_DASHED)]
+    keys = [Key(say("figure.kaiser"), QUIET, dashes=DASHED)]
     if noise is not None:
-        keys.append(Key(say("figure.noise"), warning, dashes=_DOTTED))
+        keys.append(Key(say("figure.noise"), warning, dashes=DOTTED))
     highest = max(eigenvalues[0], 0 if noise is None else noise[0]) * 1.06
     panel, numbers = _bars(canvas, keys, eigenvalues, k, highest, margin_for(canvas, (0, highest)))
-    panel.across(line, QUIET, _DASHED)
+    panel.across(line, QUIET, DASHED)
     if noise is not None:
-        canvas.lines([panel.at(numbers, noise)], warning, 1.1, _DOTTED)
+        canvas.lines([panel.at(numbers, noise)], warning, 1.1, DOTTED)
     _curve(panel, numbers, eigenvalues)
     if elbow < len(eigenvalues):
         x, y = bend = panel.at(elbow + 1, eigenvalues[elbow])
@@ -45,10 +44,10 @@ def scree(
 def cumulative(canvas: Canvas, ratios: Values, k: int, threshold: float) -> None:
     keys = [
         Key(say("term.cumulative"), INK),
-        Key(say("figure.threshold", threshold=threshold), QUIET, dashes=_DASHED),
+        Key(say("figure.threshold", threshold=threshold), QUIET, dashes=DASHED),
     ]
     panel, numbers = _bars(canvas, keys, ratios, k, 1.04, 40)
-    panel.across(threshold, QUIET, _DASHED)
+    panel.across(threshold, QUIET, DASHED)
     _curve(panel, numbers, np.cumsum(ratios))
     ticks: Ticks = [(share, Number(share, "pct0")) for share in np.linspace(0, 1, 6)]
     panel.axis("left", say("term.ratio"), ticks)

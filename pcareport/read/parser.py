@@ -75,7 +75,7 @@ class Parser:
                 ) from None
 
     def _begin(self, shape: Shape, columns: int, piece: list[IO[bytes]]) -> Iterator[pd.DataFrame]:
-        """The blocks of a piece. The first, which is seldom not the only one, is parsed at once."""
+        """The blocks of a piece. The first, usually the only one, is parsed at once."""
         # pandas takes the width from the first row, so that one is ours and has the spare cells.
         # Its numbers are floats under either decimal mark, which spares a try at integers.
         lead = self.separator.join(["0e0"] * columns) + "\n"

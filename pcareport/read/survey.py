@@ -13,7 +13,7 @@ from pcareport.read.cells import Cells
 MOST_DISTINCT = 1_000
 MOST_STRAYS = 20  # whose places are kept, per column
 SAMPLE_ROWS = 50
-FIRST_CELLS = 50_000  # that are kept, to look for subtotals
+FIRST_CELLS = 50_000  # that are kept, to look for subtotals and missing-value codes
 Vector = NDArray[np.float64]
 
 

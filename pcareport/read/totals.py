@@ -55,7 +55,7 @@ def _subtotals(survey: Survey, variables: list[int]) -> frozenset[int]:
     """Rows that each head or each close a group, as in a pivot table, whatever their labels."""
     coarse = survey.whole & (survey.high - survey.low < 20)  # ratings add up by chance
     telling = np.compress(~coarse[variables], variables)
-    needed = max(2, math.ceil(len(variables) / 2))
+    needed = _enough(variables)
     if not survey.texts or len(survey.first) < survey.rows or len(telling) < needed:
         return frozenset()
     values = np.nan_to_num(survey.first[:, telling])
@@ -141,4 +141,9 @@ def _adds_up(sums: Vector, survey: Survey, variables: list[int], telling: list[i
     """Whether these rows equal all the other rows together, in half the variables or more."""
     ours, total = sums[telling], survey.total[telling]
     matches = np.sum((np.abs(2 * ours - total) <= _ROUNDING * np.abs(total)) & (total != 0))
-    return bool(matches >= max(2, len(variables) / 2))
+    return bool(matches >= _enough(variables))
+
+
+def _enough(variables: list[int]) -> int:
+    """How many must add up. The rest may be rates or means."""
+    return max(2, math.ceil(len(variables) / 2))
