@@ -3,9 +3,26 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from pcareport.text import Phrase, Text, Voice, say, some
+
 
 class PcaReportError(ValueError):
     """Bad input or usage. The message names the cause and the way out."""
+
+    def __init__(self, *sentences: Text) -> None:
+        super().__init__(*sentences)
+
+    def worded(self, language: str) -> str:
+        return Voice.of(language).inline(self.args)
+
+    def __str__(self) -> str:
+        return self.worded("en")
+
+
+def examples(names: Iterable[object], most: int = 10) -> Phrase:
+    """The first few names as typed, with a count of the rest."""
+    texts = [str(name)[:60] for name in names]
+    return say("list.plain", items=some(texts, most) if len(texts) > most + 1 else tuple(texts))
 
 
 def listed(names: Iterable[object], most: int = 10, longest: int = 60) -> str:
@@ -15,13 +32,18 @@ def listed(names: Iterable[object], most: int = 10, longest: int = 60) -> str:
     return ", ".join(texts[:most]) + rest
 
 
-def unknown(kind: str, name: str, known: Iterable[str]) -> PcaReportError:
-    """An error for a misspelt name, with the nearest known one."""
+def nearest(name: str, known: Iterable[str]) -> str | None:
     by_folded = {candidate.casefold(): candidate for candidate in known}
     close = get_close_matches(name.casefold(), by_folded, n=1)
-    hint = (
-        f"Did you mean '{by_folded[close[0]]}'?"
-        if close
-        else f"Choose from: {listed(by_folded.values(), 40)}."
+    return by_folded[close[0]] if close else None
+
+
+def unknown(kind: Text, name: str, known: Iterable[str]) -> PcaReportError:
+    """An error for a misspelt name, with the nearest known one."""
+    known = list(known)
+    close = nearest(name, known)
+    hint = say("error.choose_from", names=examples(known, 40))
+    return PcaReportError(
+        say("error.unknown", kind=kind, name=name),
+        say("error.did_you_mean", name=close) if close else hint,
     )
-    return PcaReportError(f"There is no {kind} '{name}'. {hint}")

@@ -107,9 +107,13 @@ def display_width(text: str) -> int:
 
 @cache
 def catalogue(language: str) -> dict[str, str]:
-    text = files("pcareport.templates").joinpath(f"{language}.toml").read_text("utf-8")
-    sections = tomllib.loads(text).items()
-    return {f"{name}.{key}": line for name, lines in sections for key, line in lines.items()}
+    """Every line of a language. Its files divide them by topic, and may share a section."""
+    return {
+        f"{section}.{key}": line
+        for file in files("pcareport.templates").joinpath(language).iterdir()
+        for section, lines in tomllib.loads(file.read_text("utf-8")).items()
+        for key, line in lines.items()
+    }
 
 
 class Translator(string.Formatter):

@@ -24,7 +24,7 @@ _DERIVED = (
 
 
 class DamagedAnalysis(PcaReportError):
-    def __str__(self) -> str:
+    def worded(self, language: str) -> str:
         return (
             f"{self.args[0]} is damaged, or is not an analysis saved by pcareport. "
             "Make it again with: pcareport report DATA -o FILE.json"

@@ -5,7 +5,8 @@ import re
 from difflib import get_close_matches
 from typing import Any, NoReturn
 
-from pcareport.options import BRANDING, COLUMNS, LOOK, METHOD, READING, Options, flag
+from pcareport.options import BRANDING, COLUMNS, LOOK, METHOD, READING, RESHAPING, Options, flag
+from pcareport.text import catalogue
 from pcareport.version import __version__
 
 _EXAMPLES = """\
@@ -24,7 +25,7 @@ _OUTPUT = (
     "file to write; repeatable. The extension picks the format: .pdf, .html, .docx, .xlsx, .tex, "
     ".json (the numbers) or .csv (the scores). Default: a PDF named after the data, here"
 )
-_EVERYTHING = (LOOK, COLUMNS, METHOD, READING, BRANDING)
+_EVERYTHING = (LOOK, COLUMNS, RESHAPING, METHOD, READING, BRANDING)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -96,12 +97,12 @@ def build_parser() -> argparse.ArgumentParser:
 
     inspect = command("inspect", "show how a table is read, without analysing it", "DATA [options]")
     inspect.add_argument("data", nargs="+", metavar="DATA", help=_DATA)
-    _add_options(inspect, (COLUMNS, READING), "missing", "log")
+    _add_options(inspect, (COLUMNS, RESHAPING, READING))
 
     init = command("init", "write a commented job file for a table", "DATA [-o JOB] [options]")
     init.add_argument("data", metavar="DATA", help="one period's table, such as sales-2026-12.csv")
     init.add_argument("-o", "--output", default="job.toml", metavar="JOB", help="default: job.toml")
-    _add_options(init, (COLUMNS, READING), "lang", "missing", "log")
+    _add_options(init, (COLUMNS, RESHAPING, READING), "lang")
 
     run = command("run", "run a job file for one period", "JOB [--period YYYY-MM] [options]")
     run.add_argument("job", metavar="JOB", help="the job file; options given here override it")
@@ -122,8 +123,11 @@ def _add_options(parser: argparse.ArgumentParser, groups: tuple[str, ...], *more
         about = entry.metadata
         if about["group"] in groups or name in more:
             if about["group"] not in sections:
-                sections[about["group"]] = parser.add_argument_group(about["group"])
-            action = "append" if entry.default == () else "store"
-            sections[about["group"]].add_argument(
-                flag(name), action=action, metavar=about["metavar"], help=about["help"]
-            )
+                title = catalogue("en")[f"option_group.{about['group']}"]
+                sections[about["group"]] = parser.add_argument_group(title)
+            how: dict[str, Any] = {"action": "store_const", "const": True}
+            if entry.default is not False:
+                action = "append" if entry.default == () else "store"
+                how = {"action": action, "metavar": about["metavar"]}
+            help = catalogue("en")[f"option.{name}"]
+            sections[about["group"]].add_argument(flag(name), help=help, **how)

@@ -13,6 +13,7 @@ from pcareport.options import Options
 from pcareport.read import account
 from pcareport.read.source import Pass, Source
 from pcareport.read.table import open_table
+from pcareport.text import catalogue
 from pcareport.write.files import all_or_nothing
 from pcareport.write.html import fill_template
 
@@ -42,6 +43,7 @@ def write_starter(data: Path, job: Path, given: Mapping[str, Any]) -> str | None
         "job.toml",
         written={key: json.dumps(value, ensure_ascii=False) for key, value in keys.items()},
         variables=listed(reading.named("variable"), 20),
+        lines=catalogue("en"),
         declared=Options.declared().values(),
     )
     with all_or_nothing() as batch:

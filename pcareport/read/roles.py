@@ -35,7 +35,7 @@ class Plan:
 def make_plan(table: Table, survey: Survey, options: Options, known: Plan) -> Plan:
     chosen, excluded = table.columns(options.columns), set(table.columns(options.exclude))
     supplementary = table.columns(options.supplementary)
-    label, group = _named(table, options.id), _named(table, options.group)
+    label, group = _named(table, options.id), _named(table, (*options.group, None)[0])
     insisted = {*chosen, *supplementary}
     kinds = ["variable"] * len(table.names)
     for column in _doubtful(table, survey) | known.constants:
@@ -55,7 +55,7 @@ def make_plan(table: Table, survey: Survey, options: Options, known: Plan) -> Pl
     labels: tuple[int, ...] = () if label is None else (label,)
     if options.id is None:
         labels = _find_label(survey, kinds, group)
-    if options.group is None:
+    if not options.group:
         group = _find_group(table, survey, kinds, labels)
     totals = known.totals | find_totals(survey, variables) if variables else known.totals
     marks = {} if options.decimal else _odd_marks(survey, table.layout.shape.decimal)

@@ -121,7 +121,7 @@ def join(grids: list[Grid], options: Options) -> Table:
     """One table from grids with the same column names, in any order."""
     layouts = [find_layout(grid, options) for grid in grids]
     names = layouts[0].names
-    as_typed = {folded(name) for name in (options.id, options.group) if name}
+    as_typed = {folded(name) for name in (options.id, *options.group) if name}
     parts = []
     for number, (grid, layout) in enumerate(zip(grids, layouts, strict=True)):
         if odd := set(names) ^ set(layout.names):
