@@ -19,6 +19,12 @@ class Fit:
     divisor: Array  # of the centred data: the SD, or 1 where nothing is scaled
     eigenvalues: Array  # all min(n − 1, p) of them
     vectors: Array  # variables × components; past 200 variables, the leading components only
+    equivalent_rows: float | None = None  # where weights or gaps leave less than n rows' worth
+
+    @property
+    def effective_n(self) -> float:
+        """The n of tests, intervals and noise."""
+        return self.equivalent_rows or self.n
 
     @property
     def ratios(self) -> Array:
@@ -70,23 +76,26 @@ def decompose(
     n, p = moments.n, len(moments.mean)
     sd = np.maximum(moments.sd, least_sd)
     sd = np.where(sd > 0, sd, 1.0)  # a variable can be constant within a resample
-    divisor = {"standard": sd, "sklearn": sd * np.sqrt((n - 1) / n), "none": np.ones(p)}[scale]
+    freedom = moments.freedom
+    bias = freedom / moments.weight  # (n − 1) ÷ n
+    divisor = {"standard": sd, "sklearn": sd * np.sqrt(bias), "none": np.ones(p)}[scale]
     if moments.is_wide:
-        values, vectors = _thin(moments.spread / (divisor * np.sqrt(n - 1)), leading)
+        values, vectors = _thin(moments.spread / (divisor * np.sqrt(freedom)), leading)
     else:
-        values, vectors = _eigen(moments.spread / np.outer(sd, sd) / (n - 1))
+        values, vectors = _eigen(moments.spread / np.outer(sd, sd) / freedom)
         if scale == "none":
             # By way of the correlations, so that yen beside percentages lose no small eigenvalue.
             _, singular, rotation = np.linalg.svd((vectors * np.sqrt(values)).T * sd)
             values, vectors = np.where(values > 0, singular**2, 0), rotation.T
         elif scale == "sklearn":
-            values = values * n / (n - 1)
+            values = values / bias
     count = min(n - 1, p)
     values, vectors = (
         values[:count],
         _settled(values[:count][:leading], vectors[:, :count][:, :leading]),
     )
-    return Fit(n, moments.mean, sd, divisor, values, vectors * leading_signs(vectors))
+    equivalent = moments.effective_n if moments.weight_sums else None
+    return Fit(n, moments.mean, sd, divisor, values, vectors * leading_signs(vectors), equivalent)
 
 
 def _settled(values: Array, vectors: Array) -> Array:
