@@ -2,6 +2,7 @@
 
 import datetime
 import math
+import re
 import string
 import tomllib
 import unicodedata
@@ -12,6 +13,8 @@ from importlib.resources import files
 from typing import Any
 
 _LONGEST_NAME_IN_PROSE = 42
+_STARRED = re.compile(r"\*([A-Za-z][^*{}]*)\*")
+_ITALIC = "\ufdd0"  # switches italics on or off; a noncharacter, and removed from users' text
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,7 @@ class Number:
     value: float
     style: str = "f2"
     strong: bool = False
+    bar: float | None = None  # −1 to 1: drawn beside the number where a format can
 
 
 @dataclass(frozen=True)
@@ -121,7 +125,7 @@ class Translator(string.Formatter):
 
     In a catalogue, `{x:pct1}` styles a number, and `{k:row|rows}` picks singular or plural by a
     count or a list. `{x:bare}` leaves a name unquoted, `{x:whole}` uncut too, and `{x:code}` writes
-    a component as PC1.
+    a component as PC1. Latin text between asterisks, as in `*p*`, is italic.
     """
 
     def __init__(
@@ -132,18 +136,27 @@ class Translator(string.Formatter):
 
     def __call__(self, text: Text | Sequence[Text]) -> str:
         """Text that stands alone, as in a cell; or sentences joined into a paragraph."""
+        return self._marked(text).replace(_ITALIC, "")
+
+    def runs(self, text: Text | Sequence[Text]) -> list[tuple[str, bool]]:
+        """The same text in pieces, each with whether it is italic."""
+        pieces = self._marked(text).split(_ITALIC)
+        return [(piece, at % 2 == 1) for at, piece in enumerate(pieces) if piece]
+
+    def _marked(self, text: Text | Sequence[Text]) -> str:
         match text:
             case str():
-                return text
+                return text.replace(_ITALIC, "")
             case Phrase():
-                return self.vformat(self.lines[text.key], (), text.values)
+                line = _STARRED.sub(rf"{_ITALIC}\1{_ITALIC}", self.lines[text.key])
+                return self.vformat(line, (), text.values)
             case Name():
-                return self.label(text.text) or text.text
+                return self._marked(self.label(text.text) or text.text)
             case Component():
-                return f"{text.code} {self.label(text.code) or ''}".strip()
+                return self._marked(f"{text.code} {self.label(text.code) or ''}".strip())
             case Number():
                 return format_number(text.value, text.style)
-        return self.lines["list.sentence_gap"].join(map(self, text))
+        return self.lines["list.sentence_gap"].join(map(self._marked, text))
 
     def label(self, name: str) -> str | None:
         return self.labels.get(name, {}).get(self.language)
@@ -179,7 +192,7 @@ class Translator(string.Formatter):
                 first = self.format_field(value.values["items"], style)
                 return self(say(value.key, items=first, count=value.values["count"]))
             case str() | Phrase() | Number():
-                return self(value)
+                return self._marked(value)
         return format_number(value, style or "int")
 
 
@@ -209,6 +222,13 @@ class Voice:
         if isinstance(text, Component):  # its number need not be said twice
             rest = [line.removeprefix(text.code).strip() for line in rest]
         return [first, *filter(None, rest)]
+
+    def runs(self, text: Text | Sequence[Text]) -> list[list[tuple[str, bool]]]:
+        """The lines in pieces, each with whether it is italic."""
+        lines = self.lines(text)
+        if isinstance(text, Component):
+            return [[(line, False)] for line in lines]
+        return [translator.runs(text) for translator in self.translators[: len(lines)]]
 
     def inline(self, text: Text | Sequence[Text]) -> str:
         return " / ".join(self.lines(text))

@@ -32,6 +32,8 @@ def compose(analysis: Analysis, options: Options, complete: bool = False) -> Doc
     """With `complete`, no table is shortened and the export tables are added."""
     view = View(analysis, options.style, options.lang == "both", complete)
     sections = findings(view)
+    cautions = summary.cautions(sections)
+    advice = [line for section in sections for line in section.advice]
     if options.style == "paper":
         key_figures, first_page, sections = [], [], _as_supplement(view, sections, options)
     else:
@@ -49,7 +51,17 @@ def compose(analysis: Analysis, options: Options, complete: bool = False) -> Doc
     if options.subject:
         title = say("summary.title_of", title=title, subject=Name(options.subject))
     return Document(
-        title, date, byline, key_figures, first_page, sections, options, analysis.labels
+        title,
+        date,
+        byline,
+        key_figures,
+        first_page,
+        sections,
+        options,
+        analysis.labels,
+        headline=summary.findings(view)[:1],
+        cautions=cautions,
+        advice=advice,
     )
 
 

@@ -1,7 +1,5 @@
 """The section on what changed since the baseline."""
 
-from functools import partial
-
 import numpy as np
 
 from pcareport.analysis.compare import SAME_COMPONENT, in_common, point
@@ -9,7 +7,7 @@ from pcareport.analysis.parts import Comparison
 from pcareport.compose.document import Block, Figure, Heading, Paragraph, Section, Table
 from pcareport.compose.verdict import levels, verdict
 from pcareport.compose.view import View, row_name
-from pcareport.figures import checks
+from pcareport.figures.change import Movement, Trend
 from pcareport.stats.change import MATERIAL_MOVE
 from pcareport.text import Component, Name, Number, Phrase, Reference, Text, say, some
 
@@ -42,19 +40,17 @@ def section(view: View) -> Section | None:
 
 def _movement(comparison: Comparison, order: np.ndarray) -> Figure:
     variables = [comparison.variables[at] for at in order]
-    draw = partial(
-        checks.movement,
+    plot = Movement(
         names=[Name(name) for name in variables],
         distance=comparison.movement.distance[order],
         limit=np.maximum(comparison.movement.noise[order], MATERIAL_MOVE),
         moved=[name in comparison.moved for name in variables],
     )
-    height = checks.movement_height(len(order))
     return Figure(
         "movement",
         say("caption.movement"),
-        draw,
-        height,
+        plot,
+        plot.height,
         note=[*[say("note.movement")] * comparison.changed, *_furthest(comparison, order)],
     )
 
@@ -178,8 +174,7 @@ def _trend(view: View, comparison: Comparison) -> list[Block]:
     if len(points) < 3:
         return []
     count = min(view.analysis.shown, *(len(each.ratios) for each in points))
-    draw = partial(
-        checks.trend,
+    plot = Trend(
         periods=[each.period for each in points],
         ratios=np.array([each.ratios[:count] for each in points]),
         changed=[bool(each.changed) for each in points],
@@ -187,5 +182,5 @@ def _trend(view: View, comparison: Comparison) -> list[Block]:
     changes = [each.period for each in points if each.changed]
     key = "change.trend_changed" if changes else "change.trend_steady"
     sentence = say(key, count=len(points), periods=some(changes, 6), figure=Reference("trend"))
-    figure = Figure("trend", say("caption.trend"), draw, 150, note=[say("note.trend")])
+    figure = Figure("trend", say("caption.trend"), plot, 150, note=[say("note.trend")])
     return [Heading(say("change.trend")), Paragraph([sentence]), figure]

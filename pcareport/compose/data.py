@@ -1,13 +1,11 @@
 """The section on the data: how they were read, their spread and their correlations."""
 
-from functools import partial
-
 import numpy as np
 
 from pcareport.compose.document import Block, Caution, Figure, Paragraph, Section, Table
 from pcareport.compose.source import reading_cautions, reading_table
 from pcareport.compose.view import View, most_telling
-from pcareport.figures import matrices
+from pcareport.figures.matrices import Correlations, ScatterMatrix
 from pcareport.text import Name, Number, Phrase, Reference, Text, names, say
 
 _SKEWED = 2.0
@@ -106,12 +104,11 @@ def _correlations(view: View) -> list[Block]:
         sentences.append(
             say("data.strong", count=int(np.sum(np.abs(values).round(2) >= 0.5)), total=len(values))
         )
-    draw = partial(matrices.correlations, matrix=matrix, names=[view.name(at) for at in shown])
-    height = matrices.correlation_height(len(shown))
+    plot = Correlations(matrix, [view.name(at) for at in shown])
     notes = [say("note.correlations"), *view.omitted(len(shown))]
     return [
         Paragraph(sentences),
-        Figure("correlations", say("caption.correlations"), draw, height, note=notes),
+        Figure("correlations", say("caption.correlations"), plot, plot.height, note=notes),
     ]
 
 
@@ -119,10 +116,8 @@ def _scatter_matrix(view: View) -> list[Block]:
     rows = view.analysis.rows
     if rows is None or view.p > 10:
         return []
-    cloud = view.cloud(rows.values, most=1_000, labels=0)
+    cloud = view.cloud(rows.values, most=1_000)
     labels = [Name(name) for name in view.analysis.variables]
-    draw = partial(matrices.scatter_matrix, cloud=cloud, names=labels)
+    plot = ScatterMatrix(cloud, labels)
     notes = [say("note.scatter"), *view.sampled(len(cloud.points))]
-    return [
-        Figure("scatter", say("caption.scatter"), draw, matrices.scatter_height(view.p), note=notes)
-    ]
+    return [Figure("scatter", say("caption.scatter"), plot, plot.height, note=notes)]

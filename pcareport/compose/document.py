@@ -1,28 +1,33 @@
 """The one document model that every format is written from."""
 
-from __future__ import annotations
-
 import datetime
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Literal
 
+from pcareport.analysis.parts import Labels
+from pcareport.figures.panel import Plot
 from pcareport.figures.style import FULL_WIDTH, Palette
 from pcareport.options import Options
 from pcareport.text import Number, Phrase, Text, Voice, say
 
-if TYPE_CHECKING:
-    from pcareport.analysis.parts import Labels
-    from pcareport.figures.canvas import Canvas
+Role = Literal[
+    "body",
+    "headline",  # the finding that opens page 1
+    "lead",  # a section's conclusion
+    "verdict",  # of no change
+    "alert",  # a verdict of change
+    "note",  # the analyst's
+    "small",
+    "manuscript",  # ready to paste into a paper
+]
 
 
 @dataclass(frozen=True)
 class Paragraph:
     sentences: Sequence[Text]
-    # body, lead (a section's conclusion), caution, verdict, alert (a verdict of change),
-    # note (the analyst's), small, formula or manuscript (ready to paste into a paper)
-    role: str = "body"
+    role: Role = "body"
 
 
 @dataclass(frozen=True)
@@ -33,7 +38,7 @@ class Heading:
 @dataclass(frozen=True)
 class Bullets:
     items: Sequence[Text]
-    role: str = "body"  # body, caution or references
+    role: Literal["body", "findings", "caution", "references"] = "body"
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,9 @@ class Table:
     note: Sequence[Text] = ()
     marked: int = 0  # so many leading rows are highlighted
     widths: Sequence[float] = ()  # shares of the page, for tables of prose
+    divided: Sequence[int] = ()  # the rows that open a new block
+    highlighted: Sequence[int] = ()  # rows that the user asked to have marked
+    sortable: bool = False  # in a browser
 
     @property
     def footnote(self) -> Sequence[Text]:
@@ -58,7 +66,7 @@ class Table:
 class Figure:
     name: str
     caption: Text | None  # a figure without one is not numbered, and not written alone
-    draw: Callable[[Canvas], None]
+    plot: Plot
     height: float  # points
     width: float = FULL_WIDTH
     note: Sequence[Text] = ()
@@ -79,8 +87,14 @@ class Caution:
 @dataclass(frozen=True)
 class Section:
     name: str
-    blocks: Sequence[Block]
+    blocks: Sequence[Block]  # the first is a lead paragraph, which opens with the conclusion
     cautions: Sequence[Caution] = ()
+    advice: Sequence[Phrase] = ()  # for the author's terminal, so it may name options
+
+    @property
+    def lead(self) -> Sequence[Text]:
+        leads = (each for each in self.blocks if isinstance(each, Paragraph))
+        return next((each.sentences for each in leads if each.role == "lead"), ())
 
     @property
     def title(self) -> Phrase:
@@ -97,6 +111,9 @@ class Document:
     sections: Sequence[Section]
     options: Options
     labels: Labels = field(default_factory=dict)
+    headline: Sequence[Text] = ()  # the finding, as page 1 states it
+    cautions: Sequence[Phrase] = ()  # all of them, the gravest first
+    advice: Sequence[Phrase] = ()  # for the author; never on a page
 
     def blocks(self) -> Iterator[Block]:
         yield from self.summary

@@ -1,13 +1,10 @@
 """The section on loadings, with a reading of each component."""
 
-from functools import partial
-
 import numpy as np
 
-from pcareport.compose.document import Block, Caution, Figure, Heading, Paragraph, Section, Table
+from pcareport.compose.document import Block, Caution, Heading, Paragraph, Section, Table
 from pcareport.compose.meaning import Meaning
 from pcareport.compose.view import SALIENT, Axes, View, row_name
-from pcareport.figures import matrices
 from pcareport.stats import Array
 from pcareport.text import Component, Name, Number, Phrase, Reference, Text, names, say
 
@@ -31,7 +28,7 @@ def section(view: View) -> Section:
         coverage = say("loadings.covered", lowest=communalities.min())
     terms = say(f"loadings.terms_{analysis.settings.scale}", table=Reference("loadings"))
     blocks: list[Block] = [Paragraph([lead, coverage], "lead"), Paragraph([terms]), _table(view)]
-    blocks += [_heatmap(view), *readings(view, view.unrotated), *_supplementary(view)]
+    blocks += [*readings(view, view.unrotated), *_supplementary(view)]
     cautions = [Caution(2, say("rotation.single"))] * bool(
         analysis.settings.rotate and not analysis.rotation
     )
@@ -84,22 +81,6 @@ def _table(view: View) -> Table:
     notes += [say("note.communality"), *view.prepared, *view.omitted(len(rows), count)]
     return Table(
         "loadings", say("caption.loadings"), [*header, say("term.communality")], rows, notes
-    )
-
-
-def _heatmap(view: View) -> Figure:
-    count = max(2, view.component_count(12))
-    matrix = view.correlations[view.listed, :count]
-    draw = partial(
-        matrices.loadings,
-        matrix=matrix,
-        names=[view.name(at) for at in view.listed],
-        components=[Component(at).code for at in range(count)],
-    )
-    notes = [say(f"note.heatmap_{view.style}"), *[say("note.second_axis")] * (view.analysis.k == 1)]
-    notes += view.omitted(len(matrix), count)
-    return Figure(
-        "heatmap", say("caption.heatmap"), draw, matrices.loadings_height(len(matrix)), note=notes
     )
 
 

@@ -1,12 +1,11 @@
 """The section with the score plot and the biplots."""
 
-from functools import partial
-
 import numpy as np
 
 from pcareport.compose.document import Block, Figure, Paragraph, Section
 from pcareport.compose.view import Axes, View, most_telling
-from pcareport.figures.scores import Arrows, biplot, score_plot
+from pcareport.figures.cloud import Arrows
+from pcareport.figures.scores import Biplot
 from pcareport.text import Component, Name, Phrase, Reference, Text, say
 
 _ALL_ARROWS_UP_TO, _OTHERWISE = 25, 12
@@ -20,7 +19,7 @@ def section(view: View) -> Section | None:
     if axes.scores is None:
         return None
     lead = [say("scores.lead", share=analysis.fit.cumulative[1]), *group_finding(view)]
-    guide = [say("scores.terms", figure=Reference("scores"))]
+    guide = [say("scores.terms", figure=Reference("biplot"))]
     guide += [say("scores.second_axis")] * (analysis.k == 1)
     guide.append(say("scores.biplot", figure=Reference("biplot")))
     # Each kept component appears once; an odd one out is paired with the first.
@@ -28,7 +27,7 @@ def section(view: View) -> Section | None:
     planes = [(at, at + 1) if at + 1 < shown else (0, at) for at in range(0, shown, 2)]
     if len(planes) > _MOST_PLANES:
         guide.append(say("scores.unplotted", shown=2 * _MOST_PLANES))
-    blocks: list[Block] = [Paragraph(lead, "lead"), Paragraph(guide), _score_figure(view)]
+    blocks: list[Block] = [Paragraph(lead, "lead"), Paragraph(guide)]
     blocks += [biplot_figure(view, axes, plane) for plane in planes[:_MOST_PLANES]]
     return Section("scores", blocks)
 
@@ -52,17 +51,6 @@ def group_finding(view: View) -> list[Phrase]:
     ]
 
 
-def _score_figure(view: View) -> Figure:
-    axes = view.unrotated
-    assert axes.scores is not None
-    cloud = view.cloud(axes.scores[:, :2], labels=12)
-    draw = partial(score_plot, cloud=cloud, titles=axes.titles((0, 1)))
-    notes = [say("note.ellipses")] * bool(cloud.groups) + view.sampled(len(cloud.points))
-    notes += [say("note.second_axis")] * (view.analysis.k == 1)
-    caption = say("caption.scores")
-    return Figure("scores", caption, draw, _SCORE_HEIGHT, note=notes, single_column=True)
-
-
 def biplot_figure(view: View, axes: Axes, plane: tuple[int, int]) -> Figure:
     assert axes.scores is not None
     analysis, loadings, is_first = view.analysis, axes.loadings[:, plane], plane == (0, 1)
@@ -75,8 +63,8 @@ def biplot_figure(view: View, axes: Axes, plane: tuple[int, int]) -> Figure:
             tips = np.vstack([tips, correlations[list(plane)]])
             labels.append(Name(column))
     arrows = Arrows(tips, labels, supplementary=len(tips) - len(shown))
-    cloud = view.cloud(axes.scores[:, plane], most=3_000, labels=None if is_first else 8)
-    draw = partial(biplot, cloud=cloud, arrows=arrows, titles=axes.titles(plane))
+    cloud = view.cloud(axes.scores[:, plane], most=3_000)
+    plot = Biplot(cloud, arrows, axes.titles(plane))
 
     notes = [say("note.biplot")] * is_first + [say("note.dashed")] * bool(arrows.supplementary)
     notes += view.omitted(len(shown))[:1] + view.sampled(len(cloud.points))
@@ -87,5 +75,4 @@ def biplot_figure(view: View, axes: Axes, plane: tuple[int, int]) -> Figure:
         f"caption.{kind}", first=axes.component(plane[0]), second=axes.component(plane[1])
     )
     height = _BIPLOT_HEIGHT if is_first else _FURTHER_HEIGHT
-    height += 45 * (len(cloud.labels) > 30 and not view.bilingual)  # the room of a second caption
-    return Figure(name, caption, draw, height, note=notes)
+    return Figure(name, caption, plot, height, note=notes)

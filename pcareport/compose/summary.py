@@ -1,7 +1,6 @@
 """Page 1: what a manager must take away."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from pcareport.compose.choice import decision, variance_kept
 from pcareport.compose.document import Block, Bullets, Figure, Heading, Paragraph, Section, Table
@@ -10,7 +9,6 @@ from pcareport.compose.scores import group_finding
 from pcareport.compose.source import omissions
 from pcareport.compose.verdict import doubts, verdict
 from pcareport.compose.view import View
-from pcareport.figures.scores import score_plot
 from pcareport.fonts import text_width
 from pcareport.options import Options
 from pcareport.text import Number, Phrase, Text, Voice, say
@@ -93,14 +91,11 @@ def _closing(view: View, sections: Sequence[Section]) -> list[Block]:
 
 
 def _overview(view: View, room: float) -> list[Block]:
-    axes = view.final
-    if axes.scores is None or room < 140:
+    plot = view.map()
+    if plot is None or room < 140:
         return []
-    cloud = view.cloud(axes.scores[:, :2], most=3_000, labels=30 if view.analysis.n <= 30 else 12)
-    draw = partial(score_plot, cloud=cloud, titles=axes.titles((0, 1)), overview=True)
-    notes = [say("note.overview"), *[say("note.second_axis")] * (view.analysis.k == 1)]
-    notes += view.sampled(len(cloud.points))
-    return [Figure("overview", None, draw, min(room - 20, 290), note=notes)]
+    notes = [say("note.overview"), *view.sampled(len(plot.cloud.points))]
+    return [Figure("map", None, plot, min(room - 20, 290), note=notes)]
 
 
 def _components(view: View, names: int, most: int) -> Table:

@@ -1,13 +1,11 @@
 """The part of the trust section on unusual rows."""
 
-from functools import partial
-
 import numpy as np
 
 from pcareport.analysis.parts import Dominant, Unusual, UnusualRow
 from pcareport.compose.document import Block, Caution, Figure, Heading, Paragraph, Table
 from pcareport.compose.view import View, row_name
-from pcareport.figures import checks
+from pcareport.figures.checks import Distances
 from pcareport.stats.outliers import ALPHA, flagged_rows
 from pcareport.text import Component, Number, Phrase, Reference, Text, names, say, some
 
@@ -78,10 +76,10 @@ def _figure(view: View) -> list[Block]:
     if rows is None or rows.excess is None or rows.screened is None:
         return []
     labels = [(int(at), str(rows.screened[at])) for at in flagged_rows(rows.excess)[:15]]
-    draw = partial(checks.distances, excess=rows.excess, labels=labels)
+    plot = Distances(rows.excess, labels)
     notes = [say("note.distances")]
     return [
-        Figure("distances", say("caption.distances"), draw, 190, note=notes, single_column=True)
+        Figure("distances", say("caption.distances"), plot, 190, note=notes, single_column=True)
     ]
 
 

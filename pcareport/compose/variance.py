@@ -1,11 +1,9 @@
 """The section on how much variance each component holds."""
 
-from functools import partial
-
 from pcareport.compose.document import Block, Caution, Figure, Paragraph, Section, Table
 from pcareport.compose.view import View, common_style
-from pcareport.figures import variance
 from pcareport.figures.style import COLUMN_WIDTH
+from pcareport.figures.variance import Cumulative, Scree
 from pcareport.stats.retention import bend, by_elbow
 from pcareport.text import Component, Number, Reference, Text, say
 
@@ -70,8 +68,7 @@ def _figures(view: View) -> list[Figure]:
     count = min(
         total, max(25, retention.k + 3, *((vote or 0) + 3 for vote in retention.votes.values()))
     )
-    scree = partial(
-        variance.scree,
+    scree = Scree(
         eigenvalues=fit.eigenvalues[:count],
         k=retention.k,
         elbow=by_elbow(fit.eigenvalues) if has_bend(view) else total,
@@ -79,13 +76,11 @@ def _figures(view: View) -> list[Figure]:
         noise=None if retention.noise is None else retention.noise[:count],
     )
     threshold = view.analysis.settings.threshold
-    cumulative = partial(
-        variance.cumulative, ratios=fit.ratios[:count], k=retention.k, threshold=threshold
-    )
+    cumulative = Cumulative(fit.ratios[:count], retention.k, threshold)
     notes = [say("note.components", shown=count, k=total)] * (count < total)
     return [
-        Figure(name, say(f"caption.{name}"), draw, 185, COLUMN_WIDTH, notes, single_column=True)
-        for name, draw in (("scree", scree), ("cumulative", cumulative))
+        Figure(name, say(f"caption.{name}"), plot, 185, COLUMN_WIDTH, notes, single_column=True)
+        for name, plot in (("scree", scree), ("cumulative", cumulative))
     ]
 
 

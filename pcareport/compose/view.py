@@ -1,5 +1,6 @@
 """An analysis as the sections see it: which variables, components and rows there is room for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,7 +8,9 @@ import numpy as np
 import pandas as pd
 
 from pcareport.analysis.result import Analysis
-from pcareport.figures.scores import Axis, Cloud
+from pcareport.figures.cloud import Cloud
+from pcareport.figures.map import Map, MapAxis
+from pcareport.figures.scores import Axis
 from pcareport.figures.style import MARKERS
 from pcareport.stats import Array
 from pcareport.text import Component, Name, Number, Phrase, names, say
@@ -16,7 +19,6 @@ SALIENT = 0.4
 _ALL_VARIABLES_UP_TO, _OTHERWISE = 45, 30
 _MOST_COMPONENTS = 8
 _MOST_POINTS = 10_000
-_ALL_LABELS_UP_TO, _EXTREME_LABELS = 60, 10
 
 
 @dataclass(frozen=True)
@@ -127,44 +129,48 @@ class View:
     def _loading_style(self) -> str:
         return common_style(self.unrotated.loadings)
 
-    def cloud(self, points: Array, most: int = _MOST_POINTS, labels: int | None = None) -> Cloud:
-        """The held rows at these coordinates, with their groups and as many labels as suit."""
+    def cloud(self, points: Array, most: int = _MOST_POINTS) -> Cloud:
+        """The held rows at these coordinates, with their names and groups."""
         rows, groups = self.analysis.rows, self.analysis.groups
         assert rows is not None
         drawn = np.arange(len(points))
         if len(points) > most:
             drawn = np.sort(np.random.default_rng(0).choice(len(points), most, replace=False))
-        points = points[drawn]
-        codes, shown = np.full(len(points), -1), []
+        codes, shown = np.full(len(drawn), -1), []
         if groups and rows.groups is not None:
             room = len(MARKERS) if len(groups.names) <= len(MARKERS) else 7
             largest = np.sort(np.argsort(np.negative(groups.effects.sizes), kind="stable")[:room])
             shown = [groups.names[at] for at in largest]
             codes = pd.Index(shown).get_indexer(rows.groups[drawn])
-        if labels is None:
-            labels = len(points) if len(points) <= _ALL_LABELS_UP_TO else _EXTREME_LABELS
-        extreme = _outermost(points, labels * rows.labelled)
-        return Cloud(
-            points,
-            codes,
-            [Name(name) for name in shown],
-            say("figure.others") if shown and (codes < 0).any() else None,
-            [(int(at), str(rows.names[drawn[at]])) for at in extreme],
-        )
+        row_names = [str(name) for name in rows.names[drawn]] if rows.labelled else []
+        return Cloud(points[drawn], row_names, [Name(name) for name in shown], codes)
+
+    def map(self) -> Map | None:
+        """The rows on all the kept components, rotated if they were."""
+        axes, variables = self.final, self.analysis.variables
+        if axes.scores is None:
+            return None
+        captions = [
+            map_axis(axes.component(at), axes.shares[at], loadings, variables)
+            for at, loadings in enumerate(axes.standardised.T)
+        ]
+        return Map(self.cloud(axes.scores, 3_000), captions)
 
     def sampled(self, drawn: int) -> list[Phrase]:
         return [say("note.sample", count=drawn, n=self.analysis.n)] * (drawn < self.analysis.n)
 
 
-def _outermost(points: Array, count: int) -> list[int]:
-    """The furthest row in each of eight directions, then the furthest of the rest."""
-    if not count:
-        return []
-    unit = points / np.maximum(points.std(axis=0), 1e-300)
-    angles = np.radians([0, 180, 90, 270, 45, 225, 135, 315])
-    ends = (unit @ [np.cos(angles), np.sin(angles)]).argmax(axis=0)
-    rest = np.argsort(-(unit**2).sum(axis=1), kind="stable")[: count if len(points) < 200 else 3]
-    return list(dict.fromkeys([*ends.tolist(), *rest.tolist()]))[:count]
+def map_axis(
+    component: Component, share: float, correlations: Array, variables: Sequence[str]
+) -> MapAxis:
+    """An axis whose ends name the variables that are high there."""
+
+    def caption(pulls: Array) -> Phrase | None:
+        strongest = [at for at in np.argsort(-pulls)[:2] if pulls[at] >= SALIENT]
+        named = tuple(Name(variables[at]) for at in strongest)
+        return say("list.plain", items=named) if named else None
+
+    return MapAxis(component, share, caption(-correlations), caption(correlations))
 
 
 def most_telling(loadings: Array, count: int) -> list[int]:

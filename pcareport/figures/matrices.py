@@ -1,15 +1,16 @@
-"""Heatmaps of correlations and loadings, and the scatterplot matrix."""
+"""The heatmap of correlations, and the scatterplot matrix."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pcareport.figures.cloud import Cloud
 from pcareport.figures.panel import Panel, legend
-from pcareport.figures.scores import Cloud
 from pcareport.figures.style import FAINT, INK, QUIET, SMALL
 from pcareport.fonts import text_width
 from pcareport.text import Number, Text
@@ -21,49 +22,32 @@ Values = NDArray[np.float64]
 _NAME_ROOM = 150
 
 
-def correlation_height(count: int) -> float:
-    return 16 + count * min(24, max(9, 230 / count))
-
-
-def correlations(canvas: Canvas, matrix: Values, names: Sequence[Text]) -> None:
+@dataclass(frozen=True)
+class Correlations:
     """The lower triangle. Each name stands on the diagonal, so that none needs turning."""
-    count = len(names)
-    words = [canvas.words(name, _NAME_ROOM * 1.3, SMALL) for name in names]
-    widths = [text_width(word, SMALL) + 4 for word in words]
-    step = min(44, *((canvas.width - widths[at]) / at for at in range(1, count)))
-    rise = (canvas.height - 16) / count
-    left = (canvas.width - max(at * step + width for at, width in enumerate(widths))) / 2
-    rows, columns = np.tril_indices(count, -1)
-    x, y = left + columns * step, canvas.height - (rows + 1) * rise
-    _cells(canvas, x, y, step, rise, matrix[rows, columns], step >= 21 and count <= 16)
-    for at, word in enumerate(words):
-        canvas.text(
-            left + at * step + 2, canvas.height - (at + 0.5) * rise, word, "left", size=SMALL
-        )
-    _scale(canvas, left + 14)
 
+    matrix: Values
+    names: Sequence[Text]
 
-def loadings_height(count: int) -> float:
-    return 32 + count * min(16, max(9, 170 / count))
+    @property
+    def height(self) -> float:
+        return 16 + len(self.names) * min(24, max(9, 230 / len(self.names)))
 
-
-def loadings(
-    canvas: Canvas, matrix: Values, names: Sequence[Text], components: Sequence[str]
-) -> None:
-    words = [canvas.words(name, _NAME_ROOM * 1.3, SMALL) for name in names]
-    margin = max(text_width(word, SMALL) for word in words) + 6
-    step = min(60, (canvas.width - margin) / len(components))
-    left = margin + (canvas.width - margin - step * len(components)) / 2
-    top = canvas.height - 14
-    rise = (top - 18) / len(names)
-    rows, columns = np.indices(matrix.shape).reshape(2, -1)
-    x, y = left + columns * step, top - (rows + 1) * rise
-    _cells(canvas, x, y, step, rise, matrix.ravel(), with_values=matrix.size <= 48)
-    for at, word in enumerate(words):
-        canvas.text(left - 5, top - (at + 0.5) * rise, word, "right", size=SMALL)
-    for at, component in enumerate(components):
-        canvas.text(left + (at + 0.5) * step, top + 7, component)
-    _scale(canvas, left + (step * len(components) - 88) / 2)
+    def draw(self, canvas: Canvas) -> None:
+        count = len(self.names)
+        words = [canvas.words(name, _NAME_ROOM * 1.3, SMALL) for name in self.names]
+        widths = [text_width(word, SMALL) + 4 for word in words]
+        step = min(44, *((canvas.width - widths[at]) / at for at in range(1, count)))
+        rise = (canvas.height - 16) / count
+        left = (canvas.width - max(at * step + width for at, width in enumerate(widths))) / 2
+        rows, columns = np.tril_indices(count, -1)
+        x, y = left + columns * step, canvas.height - (rows + 1) * rise
+        _cells(canvas, x, y, step, rise, self.matrix[rows, columns], step >= 21 and count <= 16)
+        for at, word in enumerate(words):
+            canvas.text(
+                left + at * step + 2, canvas.height - (at + 0.5) * rise, word, "left", size=SMALL
+            )
+        _scale(canvas, left + 14)
 
 
 def _cells(
@@ -102,36 +86,44 @@ def _scale(canvas: Canvas, left: float) -> None:
     canvas.text(left + 91, 5.5, "+1", "left", QUIET, SMALL)
 
 
-def scatter_height(count: int) -> float:
-    return min(330, 40 + 62 * count)
-
-
-def scatter_matrix(canvas: Canvas, cloud: Cloud, names: Sequence[Text]) -> None:
+@dataclass(frozen=True)
+class ScatterMatrix:
     """The lower triangle, with a histogram and the name on the diagonal."""
-    count, values = len(names), cloud.points
-    top = legend(canvas, cloud.keys(canvas), 0) + 4
-    words = [canvas.words(name, _NAME_ROOM, SMALL) for name in names]
-    widths = [text_width(word, SMALL) + 5 for word in words]
-    step = min(110, *((canvas.width - widths[at]) / (at + 1) for at in range(count)))
-    rise = (top - 1) / count
-    left = (canvas.width - max((at + 1) * step + width for at, width in enumerate(widths))) / 2
-    low, high = values.min(axis=0), values.max(axis=0)
-    unit = 0.06 + 0.88 * (values - low) / np.where(high > low, high - low, 1)
 
-    places, frames = [], []
-    for row, column in zip(*np.tril_indices(count), strict=True):
-        x, y = left + column * step, top - (row + 1) * rise
-        panel = Panel(canvas, x + 1.5, y + 1.5, x + step - 1.5, y + rise - 1.5, (0, 1), (0, 1))
-        frames.append(panel.at([0, 1, 1, 0, 0], [0, 0, 1, 1, 0]))
-        if row > column:
-            places.append(panel.at(unit[:, column], unit[:, row]))
-            continue
-        counts, edges = np.histogram(unit[:, row], 12, (0.06, 0.94))
-        lower, upper = (
-            panel.at(edges[:-1], 0),
-            panel.at(edges[1:] - 0.01, 0.9 * counts / counts.max()),
+    cloud: Cloud
+    names: Sequence[Text]
+
+    @property
+    def height(self) -> float:
+        return min(330, 40 + 62 * len(self.names))
+
+    def draw(self, canvas: Canvas) -> None:
+        count, values = len(self.names), self.cloud.points
+        top = legend(canvas, self.cloud.keys(canvas), 0) + 4
+        words = [canvas.words(name, _NAME_ROOM, SMALL) for name in self.names]
+        widths = [text_width(word, SMALL) + 5 for word in words]
+        step = min(110, *((canvas.width - widths[at]) / (at + 1) for at in range(count)))
+        rise = (top - 1) / count
+        left = (canvas.width - max((at + 1) * step + width for at, width in enumerate(widths))) / 2
+        low, high = values.min(axis=0), values.max(axis=0)
+        unit = 0.06 + 0.88 * (values - low) / np.where(high > low, high - low, 1)
+
+        places, frames = [], []
+        for row, column in zip(*np.tril_indices(count), strict=True):
+            x, y = left + column * step, top - (row + 1) * rise
+            panel = Panel(canvas, x + 1.5, y + 1.5, x + step - 1.5, y + rise - 1.5, (0, 1), (0, 1))
+            frames.append(panel.at([0, 1, 1, 0, 0], [0, 0, 1, 1, 0]))
+            if row > column:
+                places.append(panel.at(unit[:, column], unit[:, row]))
+                continue
+            counts, edges = np.histogram(unit[:, row], 12, (0.06, 0.94))
+            lower, upper = (
+                panel.at(edges[:-1], 0),
+                panel.at(edges[1:] - 0.01, 0.9 * counts / counts.max()),
+            )
+            canvas.boxes(lower, upper, "#9a9a9a")
+            canvas.text(x + step + 2, y + rise / 2, words[row], "left", size=SMALL)
+        canvas.lines(frames, FAINT, 0.5)
+        self.cloud.draw(
+            canvas, np.stack(places, axis=1), 2.6 if count < 6 and len(values) < 300 else 1.6
         )
-        canvas.boxes(lower, upper, "#9a9a9a")
-        canvas.text(x + step + 2, y + rise / 2, words[row], "left", size=SMALL)
-    canvas.lines(frames, FAINT, 0.5)
-    cloud.draw(canvas, np.stack(places, axis=1), 2.6 if count < 6 and len(values) < 300 else 1.6)

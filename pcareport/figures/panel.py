@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,6 +20,12 @@ if TYPE_CHECKING:
 Range = tuple[float, float]
 Ticks = Sequence[tuple[float, Text]]
 _KEY_HEIGHT = 11
+
+
+class Plot(Protocol):
+    """What a figure shows: a frozen dataclass of arrays and texts, drawn at any size."""
+
+    def draw(self, canvas: Canvas) -> None: ...
 
 
 @dataclass(frozen=True)

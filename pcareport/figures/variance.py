@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,40 +18,61 @@ if TYPE_CHECKING:
 Values = NDArray[np.float64]
 
 
-def scree(
-    canvas: Canvas, eigenvalues: Values, k: int, elbow: int, line: float, noise: Values | None
-) -> None:
-    warning = canvas.palette.warning
-    keys = [Key(say("figure.kaiser"), QUIET, dashes=DASHED)]
-    if noise is not None:
-        keys.append(Key(say("figure.noise"), warning, dashes=DOTTED))
-    highest = max(eigenvalues[0], 0 if noise is None else noise[0]) * 1.06
-    panel, numbers = _bars(canvas, keys, eigenvalues, k, highest, margin_for(canvas, (0, highest)))
-    panel.across(line, QUIET, DASHED)
-    if noise is not None:
-        canvas.lines([panel.at(numbers, noise)], warning, 1.1, DOTTED)
-    _curve(panel, numbers, eigenvalues)
-    if elbow < len(eigenvalues):
-        x, y = bend = panel.at(elbow + 1, eigenvalues[elbow])
-        canvas.points(bend, "white", size=8, opacity=0, ring=INK)
-        side = -1 if x > panel.right - 70 else 1
-        clear = panel.at(0, max(line, 0 if noise is None else noise[elbow]))[1] + 8
-        end = (x + 10 * side, min(max(y + 24, clear), panel.top - 10))
-        canvas.lines([[(x + side, y + 4), end]], QUIET, 0.4)
-        canvas.text(end[0], end[1] + 5, say("figure.elbow"), "left" if side > 0 else "right")
-    panel.axis("left", say("term.eigenvalue"))
+@dataclass(frozen=True)
+class Scree:
+    """The eigenvalues, with the Kaiser line, the elbow and what noise would give."""
+
+    eigenvalues: Values
+    k: int
+    elbow: int
+    line: float
+    noise: Values | None
+
+    def draw(self, canvas: Canvas) -> None:
+        warning = canvas.palette.warning
+        keys = [Key(say("figure.kaiser"), QUIET, dashes=DASHED)]
+        if self.noise is not None:
+            keys.append(Key(say("figure.noise"), warning, dashes=DOTTED))
+        highest = max(self.eigenvalues[0], 0 if self.noise is None else self.noise[0]) * 1.06
+        panel, numbers = _bars(
+            canvas, keys, self.eigenvalues, self.k, highest, margin_for(canvas, (0, highest))
+        )
+        panel.across(self.line, QUIET, DASHED)
+        if self.noise is not None:
+            canvas.lines([panel.at(numbers, self.noise)], warning, 1.1, DOTTED)
+        _curve(panel, numbers, self.eigenvalues)
+        if self.elbow < len(self.eigenvalues):
+            x, y = bend = panel.at(self.elbow + 1, self.eigenvalues[self.elbow])
+            canvas.points(bend, "white", size=8, opacity=0, ring=INK)
+            side = -1 if x > panel.right - 70 else 1
+            clear = (
+                panel.at(0, max(self.line, 0 if self.noise is None else self.noise[self.elbow]))[1]
+                + 8
+            )
+            end = (x + 10 * side, min(max(y + 24, clear), panel.top - 10))
+            canvas.lines([[(x + side, y + 4), end]], QUIET, 0.4)
+            canvas.text(end[0], end[1] + 5, say("figure.elbow"), "left" if side > 0 else "right")
+        panel.axis("left", say("term.eigenvalue"))
 
 
-def cumulative(canvas: Canvas, ratios: Values, k: int, threshold: float) -> None:
-    keys = [
-        Key(say("term.cumulative"), INK),
-        Key(say("figure.threshold", threshold=threshold), QUIET, dashes=DASHED),
-    ]
-    panel, numbers = _bars(canvas, keys, ratios, k, 1.04, 40)
-    panel.across(threshold, QUIET, DASHED)
-    _curve(panel, numbers, np.cumsum(ratios))
-    ticks: Ticks = [(share, Number(share, "pct0")) for share in np.linspace(0, 1, 6)]
-    panel.axis("left", say("term.ratio"), ticks)
+@dataclass(frozen=True)
+class Cumulative:
+    """Each component's ratio, and their running total against the threshold."""
+
+    ratios: Values
+    k: int
+    threshold: float
+
+    def draw(self, canvas: Canvas) -> None:
+        keys = [
+            Key(say("term.cumulative"), INK),
+            Key(say("figure.threshold", threshold=self.threshold), QUIET, dashes=DASHED),
+        ]
+        panel, numbers = _bars(canvas, keys, self.ratios, self.k, 1.04, 40)
+        panel.across(self.threshold, QUIET, DASHED)
+        _curve(panel, numbers, np.cumsum(self.ratios))
+        ticks: Ticks = [(share, Number(share, "pct0")) for share in np.linspace(0, 1, 6)]
+        panel.axis("left", say("term.ratio"), ticks)
 
 
 def _bars(

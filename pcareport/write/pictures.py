@@ -65,7 +65,7 @@ def _drawn(document: Document, figure: Figure, alone: bool = False) -> Canvas:
     if alone and figure.single_column:
         width, height = COLUMN_WIDTH, min(height, 220)
     canvas = Canvas(width, height, document.voice, document.palette)
-    figure.draw(canvas)
+    figure.plot.draw(canvas)
     canvas.rasterise_if_dense()
     return canvas
 

@@ -174,7 +174,7 @@ def test_no_text_in_a_figure_overlaps_or_leaves_it(data, table):
     document = compose(analysis, Options())
     for figure in document.figures:
         canvas = Canvas(figure.width, figure.height, document.voice, document.palette)
-        figure.draw(canvas)
+        figure.plot.draw(canvas)
         boxes = []
         for text in (text for text in canvas.texts if not text.get_rotation()):
             (x, y), size = text.get_position(), text.get_fontsize()
