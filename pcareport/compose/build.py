@@ -11,15 +11,14 @@ from pcareport.compose import (
     data,
     exports,
     loadings,
-    manuscript,
     rotation,
     scores,
     summary,
+    supplement,
     trust,
     variance,
 )
-from pcareport.compose.document import Bullets, Document, Figure, Paragraph, Section, Table
-from pcareport.compose.references import cited
+from pcareport.compose.document import Document, Section
 from pcareport.compose.view import View
 from pcareport.options import Options
 from pcareport.text import Name, Text, say
@@ -35,7 +34,7 @@ def compose(analysis: Analysis, options: Options, complete: bool = False) -> Doc
     cautions = summary.cautions(sections)
     advice = [line for section in sections for line in section.advice]
     if options.style == "paper":
-        key_figures, first_page, sections = [], [], _as_supplement(view, sections, options)
+        key_figures, first_page, sections = [], [], supplement.sections(view, sections, options)
     else:
         key_figures, first_page = summary.key_figures(view), summary.blocks(view, sections, options)
         sections.append(appendix.section(view))
@@ -67,19 +66,6 @@ def compose(analysis: Analysis, options: Options, complete: bool = False) -> Doc
 
 def findings(view: View) -> list[Section]:
     return [section for module in SECTIONS if (section := module.section(view))]
-
-
-def _as_supplement(view: View, sections: list[Section], options: Options) -> list[Section]:
-    blocks = [block for section in sections for block in section.blocks]
-    tables = [block for block in blocks if isinstance(block, Table)]
-    note = [Paragraph([options.note], "note")] if options.note else []
-    return [
-        Section("methods", [Paragraph(manuscript.methods(view)), *note]),
-        Section("results", [Paragraph(manuscript.results(view))]),
-        Section("tables", [*tables, appendix.provenance(view)]),
-        Section("figures", [block for block in blocks if isinstance(block, Figure)]),
-        Section("references", [Bullets(cited(view), "references")]),
-    ]
 
 
 def _today() -> datetime.date:
