@@ -9,14 +9,18 @@ import math
 import re
 import shutil
 import tempfile
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import pandas as pd
 import xlsxwriter
+from pandas.api.types import is_any_real_numeric_dtype
 from xlsxwriter.exceptions import FileCreateError
+from xlsxwriter.format import Format
+from xlsxwriter.worksheet import Worksheet
 
 from pcareport.compose.document import Document, Table
 from pcareport.errors import PcaReportError
@@ -30,8 +34,9 @@ from pcareport.write.excel_cells import (
     largest,
     pattern,
 )
-from pcareport.write.grid import lines_of, writable
+from pcareport.write.safe_text import safe
 from pcareport.write.scores import index_name, row_labels
+from pcareport.write.table_layout import fill
 
 MOST_ROWS = 1_048_575  # a sheet, below its header
 _MOST_COLUMNS = 16_384
@@ -49,7 +54,7 @@ def write_xlsx(document: Document, score_blocks: Iterable[pd.DataFrame], stream:
         path = Path(folder, "book.xlsx")
         try:
             with xlsxwriter.Workbook(path, _settings(document, folder)) as book:
-                writer = _Writer(document, book)
+                writer = _BookWriter(document, book)
                 for table in document.tables:
                     writer.table(table)
                 writer.scores(score_blocks)
@@ -59,7 +64,7 @@ def write_xlsx(document: Document, score_blocks: Iterable[pd.DataFrame], stream:
             shutil.copyfileobj(finished, stream)
 
 
-def _settings(document: Document, folder: str) -> dict[str, Any]:
+def _settings(document: Document, folder: str) -> dict[str, object]:
     font = "Yu Gothic" if document.voice.language == "ja" else "Calibri"
     return {
         "constant_memory": True,
@@ -71,22 +76,23 @@ def _settings(document: Document, folder: str) -> dict[str, Any]:
 
 def _inert(text: str) -> str:
     """XlsxWriter takes text between <r> and </r> for ready-made XML; a space stops that."""
-    return f"{text} " if text.endswith("</r>") else text
+    return safe(f"{text} " if text.endswith("</r>") else text)
 
 
-class _Writer:
+class _BookWriter:
     """Text goes through write_string alone, which never makes it a formula, number or link."""
 
-    def __init__(self, document: Document, book: Any) -> None:
+    def __init__(self, document: Document, book: xlsxwriter.Workbook) -> None:
         self.book = book
         self.document, self.voice, self.accent = document, document.voice, document.palette.accent
         self.book.set_properties(
             {
                 "title": self.inline(document.title),
-                "author": writable(document.options.author or ""),
+                "author": safe(document.options.author or ""),
                 "created": datetime.datetime.combine(document.date, datetime.time()),
             }
         )
+        self.name_uses: Counter[str] = Counter()
         self.format = cache(lambda **properties: self.book.add_format(properties))
         self.contents = self.sheet(self.voice.lines(say("section.contents"))[0])
         self.contents.hide_gridlines(2)
@@ -98,12 +104,12 @@ class _Writer:
         byline = self.inline(document.byline_text)
         self.contents.write_string(1, 0, byline, self.format(font_color="#5c5c5c"))
 
-    def sheet(self, name: str, columns: int = 1) -> Any:
+    def sheet(self, name: str, columns: int = 1) -> Worksheet:
         if columns > _MOST_COLUMNS:
-            raise PcaReportError(
-                f"A table has {columns:,} columns, and Excel allows {_MOST_COLUMNS:,}. "
-                "Keep fewer components with --k, or write .csv and .json files."
-            )
+            raise PcaReportError(say("error.too_wide_for_excel", count=columns, most=_MOST_COLUMNS))
+        self.name_uses[name] += 1
+        if self.name_uses[name] > 1:
+            name = f"{name} ({self.name_uses[name]})"
         sheet = self.book.add_worksheet(name)
         sheet.set_paper(_PAPER[self.document.options.paper])
         sheet.set_landscape()
@@ -113,19 +119,19 @@ class _Writer:
         return sheet
 
     def inline(self, text: Text) -> str:
-        return _inert(writable(self.voice.inline(text)))
+        return _inert(self.voice.inline(text))
 
     def words(self, text: Text | Sequence[Text]) -> str:
-        return _inert("\n".join(lines_of(self.voice, text)))
+        return _inert("\n".join(self.voice.lines(text)))
 
     def name(self, caption: Text, fallback: str) -> str:
         """Every Japanese caption is short enough for a tab; most English ones are not."""
-        name = self.voice.lines(caption)[0]
+        name = " ".join(safe(self.voice.lines(caption)[0]).split())
         if len(name) > _LONGEST_SHEET_NAME:
             name = fallback.replace("_", " ").capitalize()[:_LONGEST_SHEET_NAME]
         return re.sub(r"[\[\]:*?/\\']", " ", name)
 
-    def list_in_contents(self, sheet: Any, caption: Text, note: Sequence[Text] = ()) -> None:
+    def list_in_contents(self, sheet: Worksheet, caption: Text, note: Sequence[Text] = ()) -> None:
         row, ruled = sheet.index + 2, {"top": 1, "top_color": "#d4d4d4", "text_wrap": True}
         link = self.format(font_color=self.accent, underline=1, **ruled)
         self.contents.write_url(row, 0, f"internal:'{sheet.name}'!A1", link, sheet.name)
@@ -134,7 +140,7 @@ class _Writer:
         self.contents.write_string(row, 2, self.words(note), quiet)
         fit_row(self.contents, row, ["", self.words(caption), self.words(note)], _CONTENTS_WIDTHS)
 
-    def header(self, sheet: Any, titles: Sequence[str], numeric: Sequence[bool]) -> None:
+    def header(self, sheet: Worksheet, titles: Sequence[str], numeric: Sequence[bool]) -> None:
         for at, title in enumerate(titles):
             look = self.format(
                 bold=True,
@@ -151,7 +157,7 @@ class _Writer:
         sheet.repeat_columns(0)
 
     def table(self, table: Table) -> None:
-        caption = table.caption or say("term.measures")
+        caption = table.caption or say("term.first_page")
         name = self.name(caption, table.name)
         if table.caption:
             name = f"{self.document.numbers[table.name].values['number']} {name}"
@@ -169,48 +175,62 @@ class _Writer:
         ]
         for at, width in enumerate(widths):
             sheet.set_column(at, at, width)
+        palette = self.document.palette
         for number, row in enumerate(table.rows):
-            fill = {"bg_color": self.document.palette.tint} if number < table.marked else {}
-            line, texts = number + bool(titles), [""] * len(row)
+            line, texts = number + 1 if titles else number, [""] * len(row)
             for at, cell in enumerate(row):
+                colour = fill(table, number, at, palette)
+                behind = {"bg_color": colour} if colour else {}
                 if not isinstance(cell, Number):
                     texts[at] = self.words(cell) if table.widths else self.inline(cell)
-                    look = self.format(text_wrap=True, **alignment(numeric, at), **fill)
+                    look = self.format(text_wrap=True, **alignment(numeric, at), **behind)
                     sheet.write_string(line, at, texts[at], look)
                 elif math.isfinite(cell.value):
-                    look = self.format(num_format=pattern(cell), bold=cell.strong, **fill)
+                    look = self.format(num_format=pattern(cell), bold=cell.strong, **behind)
                     sheet.write_number(line, at, cell.value, look)
             fit_row(sheet, line, texts, widths)
 
     def scores(self, blocks: Iterable[pd.DataFrame]) -> None:
-        parts, line = 0, MOST_ROWS
+        line = MOST_ROWS
         for block in blocks:
-            for label, values in zip(row_labels(block), block.to_numpy().tolist(), strict=True):
+            cells = block.to_numpy(object, na_value=None).tolist()
+            for label, values in zip(row_labels(block), cells, strict=True):
                 if line == MOST_ROWS:
-                    parts, line = parts + 1, 0
-                    sheet, looks = self.score_sheet(block, parts)
+                    (sheet, looks), line = self.score_sheet(block), 0
                 line += 1
-                if isinstance(label, int) and abs(label) < _LARGEST_EXACT:
-                    sheet.write_number(line, 0, label, looks[0])
-                else:
-                    sheet.write_string(line, 0, _inert(writable(str(label))), looks[0])
-                for at, value in enumerate(values, 1):
-                    if math.isfinite(value):
-                        sheet.write_number(line, at, value, looks[at])
+                for at, value in enumerate([label, *values]):
+                    _write_value(sheet, line, at, value, looks[at])
 
-    def score_sheet(self, block: pd.DataFrame, part: int) -> tuple[Any, list[Any]]:
+    def score_sheet(self, block: pd.DataFrame) -> tuple[Worksheet, list[Format]]:
         """A sheet with its header, and the format of each column."""
         caption = say("caption.row_scores")
-        name = self.name(caption, "scores") + f" ({part})" * (part > 1)
-        sheet = self.sheet(name, block.shape[1] + 1)
+        sheet = self.sheet(self.name(caption, "scores"), block.shape[1] + 1)
         self.list_in_contents(sheet, caption)
-        label = index_name(block)
-        titles = [self.words(say("term.row") if label == "row" else label), *block.columns]
-        self.header(sheet, titles, [False, *[True] * block.shape[1]])
-        sheet.set_column(0, 0, column_width([titles[0], *map(str, row_labels(block.head(200)))]))
-        looks = [self.format(align="left")]
-        for at, title in enumerate(block.columns, 1):
-            sample = largest(block[title])
-            sheet.set_column(at, at, column_width([title, f"−0{self.words(sample)}"]))
-            looks.append(self.format(num_format=pattern(sample)))
+        key = index_name(block)
+        titles = [self.words(say("term.row") if key == "row" else key)]
+        titles += [self.words(str(title)) for title in block.columns]
+        columns = [pd.Series(row_labels(block), dtype=object)]
+        columns += [column for _, column in block.items()]
+        numeric = [is_any_real_numeric_dtype(column) for column in columns]
+        self.header(sheet, titles, numeric)
+        looks = []
+        for at, column in enumerate(columns):
+            if numeric[at]:
+                sample = largest(column)
+                shown = [f"−0{self.words(sample)}"]
+                looks.append(self.format(num_format=pattern(sample)))
+            else:
+                shown = list(map(str, column.head(200)))
+                looks.append(self.format(**alignment(numeric, at)))
+            sheet.set_column(at, at, column_width([titles[at], *shown]))
         return sheet, looks
+
+
+def _write_value(sheet: Worksheet, line: int, at: int, value: object, look: Format) -> None:
+    if isinstance(value, float):
+        if math.isfinite(value):
+            sheet.write_number(line, at, value, look)
+    elif isinstance(value, int) and abs(value) < _LARGEST_EXACT:
+        sheet.write_number(line, at, value, look)
+    elif value is not None:
+        sheet.write_string(line, at, _inert(str(value)), look)

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from xlsxwriter.worksheet import Worksheet
 
 from pcareport.compose.view import common_style
 from pcareport.text import Number, display_width, format_number
@@ -17,7 +17,9 @@ LINE, _TALLEST = 18, 409  # points
 
 def largest(column: pd.Series) -> Number:
     """The largest value in a column of scores, in a style that suits the whole column."""
-    values = np.nan_to_num(column.to_numpy(float), posinf=0, neginf=0)
+    values = np.nan_to_num(column.to_numpy(float, na_value=0), posinf=0, neginf=0)
+    if pd.api.types.is_integer_dtype(column) or column.name == "rank":
+        return Number(float(values.max()), "int")
     if str(column.name).startswith("contribution"):
         return Number(1, "pct4" if len(column) > 1000 else "pct2")
     size = float(np.abs(values).max())
@@ -25,7 +27,7 @@ def largest(column: pd.Series) -> Number:
     return Number(size, "f3" if is_usual else common_style(values))
 
 
-def alignment(numeric: Sequence[bool], at: int) -> dict[str, Any]:
+def alignment(numeric: Sequence[bool], at: int) -> dict[str, str | int]:
     if numeric[at]:
         return {"align": "right"}
     return {"align": "left", "indent": int(at > 0 and numeric[at - 1])}
@@ -58,7 +60,7 @@ def column_width(texts: Iterable[str]) -> float:
     return min(_WIDEST, max(NARROWEST, 1.1 * widest + 3))
 
 
-def fit_row(sheet: Any, row: int, texts: Sequence[str], widths: Sequence[float]) -> None:
+def fit_row(sheet: Worksheet, row: int, texts: Sequence[str], widths: Sequence[float]) -> None:
     """Make room for wrapped text, which LibreOffice would leave hidden."""
     heights = (
         sum(math.ceil(1.1 * display_width(line) / (width - 2)) for line in text.splitlines())

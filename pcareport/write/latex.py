@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from pcareport import fonts
 from pcareport.compose.document import Block, Bullets, Document, Figure, Heading, Paragraph, Table
 from pcareport.text import Text, Voice
-from pcareport.write.grid import PADDING, Cell, Grid, lay_out, lines_of, spelt_out, writable
+from pcareport.write.safe_text import Line, lines_of, safe, spelt_out
+from pcareport.write.table_layout import PADDING, TableCell, TableLayout, lay_out
 
 _TEXT_WIDTH, _TABLE_SIZE = 470, 9.0  # points
 _GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
@@ -40,6 +41,8 @@ _NEEDS_LUALATEX = re.compile("[^\n -~\xa0-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž–—‘�
 _LIGATURE = re.compile(r"([-,])(?=\1)")  # -- would be set as a dash, and ,, as a quotation mark
 _HANGUL = re.compile("[\u1100-\u11ff\u3130-\u318f\uac00-\ud7a3]")
 _LONG_WORD = re.compile(r"([!-~\xa1-\u052f]{17,})")
+_CHEAP_BREAK = r"\penalty500{}"
+_HANGING = r"\leftmargin=2em \itemindent=-2em \itemsep=0pt \labelwidth=0pt \labelsep=0pt"
 
 _EITHER_ENGINE = r"""% Compile with pdflatex or lualatex.
 \documentclass[10pt]{article}
@@ -67,12 +70,11 @@ _PREAMBLE = rf"""\usepackage{{array,booktabs,float,longtable}}
 def to_latex(document: Document) -> str:
     voice = document.voice
     title = r" \\ \large ".join(_lines(voice, document.title))
-    byline = r" \quad ".join(escape(voice.inline(item)) for item in document.byline)
+    byline = r" \quad ".join(_inline(voice, item) for item in document.byline)
     parts = [f"\\begin{{center}}\n{{\\LARGE {title}\\par}}\n\\medskip\n{byline}\n\\end{{center}}"]
     for section in document.sections:
-        if blocks := [block for block in section.blocks if not isinstance(block, Figure)]:
-            parts.append(f"\\section*{{{escape(voice.inline(section.title))}}}")
-            parts += [part for block in blocks for part in _block(block, voice)]
+        if blocks := [source for block in section.blocks if (source := _block(block, voice))]:
+            parts += [f"\\section*{{{_inline(voice, section.title)}}}", *blocks]
     body = "\n\n".join(parts)
     opening = _EITHER_ENGINE
     if _NEEDS_LUALATEX.search(body):
@@ -89,67 +91,90 @@ def escape(text: str) -> str:
     """Source that prints the text as typed, on one line, and can break in a very long word."""
     text = unicodedata.normalize("NFC", re.sub(r"[\t\r\n]+", " ", text))
     # TeX drops what its fonts lack: roughly what the bundled font lacks, and Hangul.
-    text = _HANGUL.sub(spelt_out, fonts.printable(writable(text)))
+    text = _HANGUL.sub(spelt_out, fonts.printable(safe(text)))
     source = ""
     for at, piece in enumerate(_LONG_WORD.split(text)):
         # A cheap break every few letters, since a checksum has no syllables.
         chunks = re.findall(".{1,4}", piece) if at % 2 else [piece]
-        source += r"\penalty500{}".join(
+        source += _CHEAP_BREAK.join(
             "".join(_ESCAPES.get(letter, letter) for letter in chunk) for chunk in chunks
         )
     return _LIGATURE.sub(r"\1\\kern.1em{}", source)
 
 
+def _source(line: Line) -> str:
+    return "".join(
+        f"\\textit{{{escape(piece)}}}" if is_italic else escape(piece) for piece, is_italic in line
+    )
+
+
 def _lines(voice: Voice, text: Text | Sequence[Text]) -> list[str]:
-    return [escape(line) for line in lines_of(voice, text)]
+    return [_source(line) for line in lines_of(voice, text)]
 
 
-def _block(block: Block, voice: Voice) -> Iterator[str]:
+def _inline(voice: Voice, text: Text) -> str:
+    return " / ".join(_lines(voice, text))
+
+
+def _block(block: Block, voice: Voice) -> str:
     match block:
         case Paragraph():
-            yield "\n\n\\medskip\n".join(_lines(voice, block.sentences))
+            return "\n\n\\medskip\n".join(_lines(voice, block.sentences))
         case Heading():
-            yield f"\\subsection*{{{escape(voice.inline(block.text))}}}"
+            return f"\\subsection*{{{_inline(voice, block.text)}}}"
         case Bullets():
-            items = "".join(f"\\item {escape(voice.inline(item))}\n" for item in block.items)
-            hanging = r"\leftmargin=2em \itemindent=-2em \itemsep=0pt \labelwidth=0pt \labelsep=0pt"
-            yield f"\\begin{{list}}{{}}{{{hanging}}}\n{items}\\end{{list}}"
+            items = "".join(f"\\item {_inline(voice, item)}\n" for item in block.items)
+            return f"\\begin{{list}}{{}}{{{_HANGING}}}\n{items}\\end{{list}}"
         case Table():
-            yield "\n".join(_table(block, voice))
+            return "\n".join(filter(None, _table(block, voice)))
+        case Figure():
+            return ""
 
 
 def _table(table: Table, voice: Voice) -> Iterator[str]:
-    grid = lay_out(table, voice, _TEXT_WIDTH, _TABLE_SIZE)
+    layout = lay_out(table, voice, _TEXT_WIDTH, _TABLE_SIZE)
     columns = "".join(
         f"{'R' if numeric else 'L'}{{{int(1000 * width / _TEXT_WIDTH) / 1000}}}"
-        for numeric, width in zip(grid.numeric, grid.widths, strict=True)
+        for numeric, width in zip(layout.numeric, layout.widths, strict=True)
     )
-    size = f"\\fontsize{{{grid.size:g}}}{{{1.3 * grid.size:.1f}}}\\selectfont"
-    head = [r"\toprule", *([_row(grid.header, grid), r"\midrule"] if grid.header else [])]
-    rows = [
-        r"\rowcolor{black!8}" * (at < table.marked) + _row(row, grid)
-        for at, row in enumerate(grid.rows)
-    ]
-    caption = ""
+    size = f"\\fontsize{{{layout.size:g}}}{{{1.3 * layout.size:.1f}}}\\selectfont"
+    head = [r"\toprule"]
+    if layout.header:
+        head += [" & ".join(map(_cell, layout.header)) + r" \\", r"\midrule"]
+    caption = note = ""
     if table.caption:
-        caption = f"\\caption{{{escape(voice.inline(table.caption))}}}\\label{{tab:{table.name}}}"
-    notes = r"\newline ".join(_lines(voice, table.footnote))
-    note = [f"\\par\\smallskip\\noindent{{\\footnotesize {notes}\\par}}"] * bool(notes)
-    if grid.is_short():
+        caption = f"\\caption{{{_inline(voice, table.caption)}}}\\label{{tab:{table.name}}}"
+    if table.note:
+        notes = r"\newline ".join(_lines(voice, table.footnote))
+        note = f"\\par\\smallskip\\noindent{{\\footnotesize {notes}\\par}}"
+    if layout.is_short():
         yield from (r"\begin{table}[H]", caption + size, f"\\begin{{tabular}}{{{columns}}}", *head)
-        yield from (*rows, r"\bottomrule", r"\end{tabular}", *note, r"\end{table}")
+        yield from _rows(table, layout)
+        yield from (r"\bottomrule", r"\end{tabular}", note, r"\end{table}")
     else:
         yield from (f"{{{size}\\setlength{{\\LTpost}}{{0pt}}", f"\\begin{{longtable}}{{{columns}}}")
-        yield from (*[caption + r"\\"] * bool(caption), *head, r"\endfirsthead", *head, r"\endhead")
-        yield from (r"\bottomrule", r"\endfoot", *rows, r"\end{longtable}", *note, r"}\bigskip")
+        if caption:
+            yield caption + r"\\"
+        yield from (*head, r"\endfirsthead", *head, r"\endhead", r"\bottomrule", r"\endfoot")
+        yield from _rows(table, layout)
+        yield from (r"\end{longtable}", note, r"}\bigskip")
 
 
-def _row(cells: Sequence[Cell], grid: Grid) -> str:
-    def source(cell: Cell, is_numeric: bool) -> str:
-        text = r"\par ".join(map(escape, cell.lines))
-        if is_numeric and cells is not grid.header:
-            text = text.replace(r"\penalty500{}", "")
-        text = f"\\textbf{{{text}}}" if cell.strong else text
-        return f"{text}\\hspace*{{{0.9 * cell.indent:.2f}em}}" if cell.indent else text
+def _rows(table: Table, layout: TableLayout) -> Iterator[str]:
+    for at, row in enumerate(layout.rows):
+        if at in table.divided:
+            yield r"\addlinespace"
+        if at < table.marked or at in table.highlighted:
+            yield r"\rowcolor{black!8}"
+        cells = [
+            _cell(cell).replace(_CHEAP_BREAK, "") if is_numeric else _cell(cell)
+            for cell, is_numeric in zip(row, layout.numeric, strict=True)
+        ]
+        yield " & ".join(cells) + r" \\"
 
-    return " & ".join(map(source, cells, grid.numeric)) + r" \\"
+
+def _cell(cell: TableCell) -> str:
+    source = r"\par ".join(map(_source, cell.lines))
+    if cell.strong:
+        source = f"\\textbf{{{source}}}"
+    return f"{source}\\hspace*{{{0.9 * cell.indent:.2f}em}}" if cell.indent else source

@@ -1,209 +1,205 @@
-"""Word: the whole report, in named styles and real tables, so that it can be edited."""
+"""Word: the whole report, in named styles and real tables, so that it can be edited.
+
+Its look is that of templates/report.docx, or supplement.docx in the paper style. To change it,
+edit their styles in Word, and keep the styles' names.
+"""
 
 import io
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
-from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT
-from docx.shared import Pt
+import docx
+from docx.blkcntnr import BlockItemContainer
+from docx.shared import Mm, Pt
+from docx.table import Table as WordTable
+from docx.text.paragraph import Paragraph as WordParagraph
 
 from pcareport.compose.document import Block, Bullets, Document, Figure, Heading, Paragraph, Table
 from pcareport.figures.style import FULL_WIDTH
-from pcareport.text import Text, say
-from pcareport.write.grid import Cell, lay_out, lines_of, writable
+from pcareport.text import Text, say, shortened
+from pcareport.write import office, word_markup
 from pcareport.write.pictures import as_png
-from pcareport.write.word_file import add_field, add_paragraph, add_picture, new_file, save
-from pcareport.write.word_styles import TABLE_SIZE, rule, shade, xml
+from pcareport.write.safe_text import Line, lines_of, safe
+from pcareport.write.table_layout import TableCell, TableLayout, fill, lay_out
 
-_BOXES = ("verdict", "alert", "note")
-_PROSE = ("lead", "small", "manuscript")
+_PAPER = {"a4": (210, 297), "letter": (215.9, 279.4)}  # millimetres
+_LOGO_ROOM = (110, 38)  # points
+_TABLE_SIZE = 8.0
+_BOXES = {"verdict": "Verdict", "alert": "Alert", "note": "Note"}
+_PROSE = {"headline": "Headline", "lead": "Lead", "small": "Small"}
 
 
 def write_docx(document: Document, stream: BinaryIO) -> None:
-    writer = _Writer(document)
+    writer = _WordWriter(document)
+    writer.margins()
     writer.first_page()
-    for number, section in enumerate(document.sections, 1):
-        heading = writer.text(section.title, "heading 1", gap=" ")
-        if number == 1 and document.summary:
+    for number, section in enumerate(document.sections):
+        heading = writer.text(section.title, "Heading 1", gap=" ")
+        if number == 0 and document.summary:
             heading.paragraph_format.page_break_before = True
-        heading._p.extend(xml(f'<w:bookmarkEnd w:id="{number}"/>'))
-        heading._p.insert(1, *xml(f'<w:bookmarkStart w:id="{number}" w:name="{section.name}"/>'))
         writer.blocks(section.blocks)
-    save(writer.word, stream)
+    office.write_undated(writer.word.save, stream)
 
 
-class _Writer:
+class _WordWriter:
     def __init__(self, document: Document) -> None:
         self.document, self.voice = document, document.voice
-        self.word = new_file(document)
+        name = "supplement.docx" if document.options.style == "paper" else "report.docx"
+        self.word = docx.Document(office.template(name, document.palette))
+        office.set_properties(self.word.core_properties, document)
+        # Given a name, python-docx searches every style each time.
+        self.style_ids = {style.name: style.style_id for style in self.word.styles}
 
-    def text(
-        self, text: Text | Sequence[Text], style: str, place: Any = None, gap: str = "\n"
-    ) -> Any:
-        """One paragraph that holds every language."""
-        paragraph = add_paragraph(place or self.word, style)
-        _add_lines(paragraph, lines_of(self.voice, text), gap)
+    def paragraph(
+        self, lines: Sequence[Line], style: str, place: WordParagraph | None = None, gap: str = "\n"
+    ) -> WordParagraph:
+        """One paragraph that holds every language: a new one, unless its place is given."""
+        paragraph = place or self.word.add_paragraph()
+        paragraph.paragraph_format.element.style = self.style_ids[style]
+        for number, line in enumerate(lines):
+            for at, (piece, is_italic) in enumerate(line):
+                run = paragraph.add_run(gap + piece if number and not at else piece)
+                if is_italic:
+                    run.italic = True
+                if number:
+                    run.element.style = self.style_ids["Translation"]
+                    run.bold = False  # a style cannot switch bold off in Word
         return paragraph
 
+    def text(
+        self,
+        text: Text | Sequence[Text],
+        style: str,
+        place: WordParagraph | None = None,
+        gap: str = "\n",
+    ) -> WordParagraph:
+        return self.paragraph(lines_of(self.voice, text), style, place, gap)
+
+    def margins(self) -> None:
+        options, page = self.document.options, self.word.sections[0]
+        page.page_width, page.page_height = map(Mm, _PAPER[options.paper])
+        page.left_margin = page.right_margin = Pt((page.page_width.pt - FULL_WIDTH) / 2)
+        page.header.paragraphs[0].add_run(shortened(self.word.core_properties.title, 60))
+        for footer in (page.first_page_footer, page.footer):
+            opening = footer.paragraphs[0].runs[0]
+            opening.text = safe(options.footer or "") + opening.text
+        if options.logo:
+            picture, width, _ = office.logo(options.logo, *_LOGO_ROOM)
+            word_markup.add_logo(page.first_page_header.paragraphs[0], picture, width)
+
     def first_page(self) -> None:
-        document = self.document
-        titles = lines_of(self.voice, document.title)
+        titles = lines_of(self.voice, self.document.title)
         for line, style in zip(titles, ("Title", "Subtitle"), strict=False):
-            add_paragraph(self.word, style, line)
-        add_paragraph(self.word, "Byline", writable(document.byline_text))
-        if document.summary:
-            self.key_figures()
-            self.blocks(document.summary)
-            self.contents()
-
-    def key_figures(self) -> None:
-        figures = self.document.key_figures
-        rules = rule("top", 1.5, self.document.palette.accent[1:]) + rule("bottom", 0.5, "BBBBBB")
-        for cell, (label, value) in zip(self.frame(len(figures), rules), figures, strict=True):
-            add_paragraph(cell, "Key Figure", self.voice.inline(value))
-            add_paragraph(cell, "Key Label", self.voice.inline(label))
-        add_paragraph(self.word, "Table Gap")
-
-    def contents(self) -> None:
-        add_paragraph(self.word, "Table Gap")
-        cells = self.frame(
-            2 if self.document.options.lang == "both" else 3, rule("top", 0.5, "BBBBBB")
-        )
-        sections = self.document.sections
-        for at, section in enumerate(sections):
-            cell = cells[at * len(cells) // len(sections)]
-            entry = add_paragraph(cell, "Contents", f"{at + 1}  ")
-            _add_lines(entry, lines_of(self.voice, section.title), " ")
-            for run in entry.runs:  # LibreOffice would make a link blue and underline it
-                run._r.style, run.underline = run._r.style or "ContentsLink", False
-            [link] = xml(f'<w:hyperlink w:anchor="{section.name}"/>')
-            link.extend(entry._p.r_lst)
-            entry._p.append(link)
-            entry.paragraph_format.tab_stops.add_tab_stop(
-                cell.width - Pt(18), WD_TAB_ALIGNMENT.RIGHT
-            )
-            entry.add_run("\t")
-            add_field(entry, f"PAGEREF {section.name} \\h")  # only Word knows where pages break
+            self.paragraph([line], style)
+        self.text(self.document.byline_text, "Byline")
+        self.blocks(self.document.summary)
 
     def blocks(self, blocks: Sequence[Block]) -> None:
         for is_half, run in groupby(blocks, _is_half):
-            group = list(run)
-            while is_half and len(group) >= 2:
-                for cell in self.frame(2):
-                    self.block(group.pop(0), cell)
-                add_paragraph(self.word, "Table Gap")
-            for block in group:
-                self.block(block, self.word)
+            waiting = list(run)
+            while is_half and len(waiting) >= 2:
+                self.side_by_side([each for each in waiting[:2] if isinstance(each, Figure)])
+                waiting = waiting[2:]
+            for block in waiting:
+                self.block(block)
 
-    def block(self, block: Block, place: Any) -> None:
+    def block(self, block: Block) -> None:
         match block:
             case Paragraph() if block.role in _BOXES:
-                self.text(block.sentences, block.role)
+                self.text(block.sentences, _BOXES[block.role])
             case Paragraph():
-                style = block.role if block.role in _PROSE else "Body Text"
+                style = _PROSE.get(block.role, "Body Text")
                 first, *rest = lines_of(self.voice, block.sentences)
-                paragraph = add_paragraph(place, style, first)
+                paragraph = self.paragraph([first], style)
                 for line in rest:
                     paragraph.paragraph_format.space_after = Pt(2)
-                    add_paragraph(place, f"{style} English", line)
+                    self.paragraph([line], f"{style} English")
             case Heading():
-                self.text(block.text, "heading 2", gap=" ")
+                self.text(block.text, "Heading 2", gap=" ")
             case Bullets():
                 for item in block.items:
                     self.text(item, "Bibliography" if block.role == "references" else "List Bullet")
             case Table():
                 self.table(block)
             case Figure():
-                self.figure(block, place)
+                self.figure(block, self.word.add_paragraph())
 
-    def figure(self, figure: Figure, place: Any) -> None:
-        paragraphs = [add_paragraph(place, "Figure")]
-        description = writable(self.voice.inline(figure.caption or say("caption.scores")))
+    def side_by_side(self, figures: Sequence[Figure]) -> None:
+        frame = self.empty_table([FULL_WIDTH / 2] * 2, "Side By Side")
+        row = frame.add_row()
+        word_markup.keep_whole(row)
+        for cell, figure in zip(row.cells, figures, strict=True):
+            self.figure(figure, cell.paragraphs[0], cell)
+        self.paragraph([], "Table Gap")
+
+    def figure(
+        self, figure: Figure, place: WordParagraph, cell: BlockItemContainer | None = None
+    ) -> None:
+        paragraphs = [self.paragraph([], "Figure", place)]
+        description = safe(self.voice.inline(figure.caption or say("caption.scores")))
         picture = io.BytesIO(as_png(self.document, figure))
-        add_picture(paragraphs[0], picture, figure.width, description)
+        word_markup.add_picture(place, picture, figure.width, description)
+        add_paragraph = (cell or self.word).add_paragraph
         if figure.caption:
-            paragraphs.append(self.text(self.document.caption(figure), "caption", place))
+            paragraphs.append(self.text(self.document.caption(figure), "Caption", add_paragraph()))
         if figure.note:
-            paragraphs.append(self.text(figure.note, "Table Note", place))
+            paragraphs.append(self.text(figure.note, "Table Note", add_paragraph()))
         for paragraph in paragraphs[:-1]:
             paragraph.paragraph_format.keep_with_next = True
 
-    def table(self, block: Table) -> None:
-        if block.caption:
-            self.text(self.document.caption(block), "Table Caption")
-        grid = lay_out(block, self.voice, FULL_WIDTH, TABLE_SIZE)
-        table = self.empty_table(grid.widths)
-        table.style = "Journal Table"
-        table._tbl.tblPr[-1:] = xml(f'<w:tblLook w:val="{"0620" if grid.header else "0600"}"/>')
-        is_short, last = grid.is_short(), len(grid.rows) - 1
-        marked = shade(self.document.palette.tint[1:])
-        for at, cells in enumerate([grid.header, *grid.rows], -1):
-            if not cells:
-                continue
-            row = self.row(table, is_header=at < 0)
-            # A long table may break, but not within its first or last rows.
-            keep = bool(block.note) if at == last else is_short or at < 2 or at >= last - 2
-            for column, (place, cell) in enumerate(zip(row, cells, strict=True)):
-                paragraph = _add_cell(place, cell, grid.size, keep)
-                if grid.numeric[column]:
-                    paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
-                elif column and grid.numeric[column - 1]:
-                    paragraph.paragraph_format.left_indent = Pt(6)
-                if at < block.marked:
-                    place._tc.tcPr.extend(xml('<w:vAlign w:val="bottom"/>' if at < 0 else marked))
-        if block.note:
-            self.text(block.footnote, "Table Note")
+    def table(self, table: Table) -> None:
+        if table.caption:
+            self.text(self.document.caption(table), "Table Caption")
+        layout = lay_out(table, self.voice, FULL_WIDTH, _TABLE_SIZE)
+        frame = self.empty_table(layout.widths, "Journal Table")
+        if layout.header:
+            word_markup.make_header(self.row(frame, layout, layout.header, keep=True))
         else:
-            add_paragraph(self.word, "Table Gap")  # or Word would join it to a following table
+            word_markup.drop_header_rule(frame)
+        is_short, last = layout.is_short(), len(layout.rows) - 1
+        for at, cells in enumerate(layout.rows):
+            # A long table may break, but not within its first or last rows.
+            keep = bool(table.note) if at == last else is_short or at < 2 or at >= last - 2
+            for column, cell in enumerate(self.row(frame, layout, cells, keep).cells):
+                if at in table.divided:
+                    word_markup.rule_above(cell)
+                if colour := fill(table, at, column, self.document.palette):
+                    word_markup.shade(cell, colour)
+        if table.note:
+            self.text(table.footnote, "Table Note")
+        else:
+            self.paragraph([], "Table Gap")  # or Word would join it to a following table
 
-    def frame(self, count: int, rules: str = "") -> Sequence[Any]:
-        """Cells that only set things side by side."""
-        table = self.empty_table([FULL_WIDTH / count] * count)
-        table._tbl.tblPr[-2:] = xml(
-            f'<w:tblBorders>{rules}</w:tblBorders><w:tblLayout w:type="fixed"/><w:tblCellMar>'
-            '<w:left w:w="0" w:type="dxa"/><w:right w:w="0" w:type="dxa"/></w:tblCellMar>'
-        )
-        return self.row(table)
-
-    def empty_table(self, widths: Sequence[float]) -> Any:
-        table = self.word.add_table(0, len(widths))
-        table.autofit = False
-        for column, width in zip(table.columns, widths, strict=True):
+    def empty_table(self, widths: Sequence[float], style: str) -> WordTable:
+        frame = self.word.add_table(0, len(widths), style)
+        frame.autofit = False
+        for column, width in zip(frame.columns, widths, strict=True):
             column.width = Pt(width)
-        return table
+        return frame
 
-    def row(self, table: Any, is_header: bool = False) -> Sequence[Any]:
-        """A new row's cells. Each must be given a paragraph."""
-        row = table.add_row()
-        row._tr.insert(0, *xml(f"<w:trPr><w:cantSplit/>{'<w:tblHeader/>' * is_header}</w:trPr>"))
-        cells: Sequence[Any] = row.cells
-        for cell in cells:
-            cell._tc.clear_content()
-        return cells
+    def row(
+        self, frame: WordTable, layout: TableLayout, cells: Sequence[TableCell], keep: bool
+    ) -> word_markup.WordRow:
+        """With `keep`, the row stays on the page of the next."""
+        row = frame.add_row()
+        word_markup.keep_whole(row)
+        for at, (place, cell) in enumerate(zip(row.cells, cells, strict=True)):
+            style = "Table Number" if layout.numeric[at] else "Table Text"
+            paragraph = self.paragraph(cell.lines, style, place.paragraphs[0])
+            if keep:
+                paragraph.paragraph_format.keep_with_next = True
+            if cell.strong:
+                paragraph.runs[0].element.style = self.style_ids["Strong"]
+            if cell.indent:
+                paragraph.paragraph_format.right_indent = Pt(cell.indent * layout.size)
+            if at and layout.numeric[at - 1] and not layout.numeric[at]:
+                paragraph.paragraph_format.left_indent = Pt(6)
+            if layout.size < _TABLE_SIZE:
+                for run in paragraph.runs:
+                    run.font.size = Pt(layout.size)
+        return row
 
 
 def _is_half(block: Block) -> bool:
     return isinstance(block, Figure) and block.width <= FULL_WIDTH / 2
-
-
-def _add_lines(paragraph: Any, lines: Sequence[str], gap: str) -> None:
-    paragraph.add_run(lines[0])
-    for line in lines[1:]:
-        run = paragraph.add_run(gap + line)
-        run._r.style, run.bold = "Translation", False  # a style cannot switch bold off in Word
-
-
-def _add_cell(place: Any, cell: Cell, size: float, keep: bool) -> Any:
-    paragraph = add_paragraph(place, "Table Text")
-    _add_lines(paragraph, cell.lines, "\n")
-    if keep:
-        paragraph.paragraph_format.keep_with_next = True
-    if cell.strong:
-        paragraph.runs[0]._r.style = "Strong"
-    if cell.indent:
-        paragraph.paragraph_format.right_indent = Pt(cell.indent * size)
-    if size < TABLE_SIZE:
-        for run in paragraph.runs:
-            run.font.size = Pt(size)
-    return paragraph

@@ -1,0 +1,122 @@
+"""A table's text and column widths, for formats that cannot fit a table to the page themselves."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pcareport.compose.document import Table
+from pcareport.figures.style import Palette
+from pcareport.fonts import text_width
+from pcareport.text import Number, Text, Voice, shortened
+from pcareport.write.safe_text import Line, lines_of, plain
+
+PADDING = 4.0  # points, on each side of a cell
+SPARE = 1.1  # text is measured in the bundled font, but set in the reader's
+_BOLD = 1.15
+_LONGEST_NAME = 160
+_MOST_UNBROKEN_LINES = 32
+_DEEPEST_TINT = 0.4  # black text stays easy to read on it
+
+
+@dataclass(frozen=True)
+class TableCell:
+    lines: list[Line]  # one a language
+    strong: bool = False
+    indent: float = 0  # ems from the right, which line up the decimal points of a column
+
+    @property
+    def ems(self) -> float:
+        """Its width when nothing wraps."""
+        return _ems([plain(line) for line in self.lines]) * (_BOLD if self.strong else 1)
+
+
+@dataclass(frozen=True)
+class TableLayout:
+    header: list[TableCell]
+    rows: list[list[TableCell]]
+    numeric: list[bool]
+    widths: list[float]  # points
+    size: float  # of the font; less than was asked for if the numbers would not fit
+
+    def depth(self, row: Sequence[TableCell]) -> int:
+        """How many lines of text a row takes."""
+        return max(
+            sum(line_count(plain(line), self.size, width - 2 * PADDING) for line in cell.lines)
+            for cell, width in zip(row, self.widths, strict=True)
+        )
+
+    def is_short(self) -> bool:
+        """Whether it is better kept on one page."""
+        return sum(map(self.depth, self.rows)) <= _MOST_UNBROKEN_LINES
+
+
+def line_count(text: str, size: float, room: float) -> int:
+    widths = [text_width(part, size) * SPARE for part in text.split("\n")]
+    # Where a line wraps, about two ems at its end go unused.
+    return sum(
+        1 if width <= room else int(width / max(room - 2 * size, size)) + 1 for width in widths
+    )
+
+
+def fill(table: Table, row: int, column: int, palette: Palette) -> str | None:
+    """The colour behind a cell. A tint stands in for the bar that the pages draw."""
+    cell = table.rows[row][column]
+    if isinstance(cell, Number) and cell.bar is not None and not palette.is_monochrome:
+        colour = palette.positive if cell.bar > 0 else palette.negative
+        depth = _DEEPEST_TINT * round(min(cell.bar**2, 1), 1)
+        if depth:
+            parts = bytes.fromhex(colour[1:])
+            return "#" + bytes(round(255 - depth * (255 - part)) for part in parts).hex()
+    return palette.tint if row < table.marked or row in table.highlighted else None
+
+
+def lay_out(table: Table, voice: Voice, room: float, size: float) -> TableLayout:
+    header = [TableCell(lines_of(voice, title)) for title in table.header]
+    count = len(table.header or table.rows[0])
+    numeric = [table.is_numeric(at) for at in range(count)]
+    columns = [_column([row[at] for row in table.rows], voice, table) for at in range(count)]
+    rows = [list(row) for row in zip(*columns, strict=True)]
+    if table.widths:
+        return TableLayout(header, rows, numeric, [share * room for share in table.widths], size)
+
+    least, most = [], []  # in ems: with all text wrapped, and with none
+    for at, cells in enumerate(columns):
+        titles = [plain(line) for line in header[at].lines] if header else []
+        body = max((cell.ems + cell.indent for cell in cells), default=0)
+        words = min(_ems([word for title in titles for word in title.split()]), 6.5)
+        least.append(max(words, body if numeric[at] else min(body, 9), 1) + 0.2)
+        most.append(max(least[-1], min(body, 40) + 0.2, _ems(titles) + 0.2))
+    usable = room - 2 * PADDING * count
+    size = min(size, max(1, int(2 * usable / sum(least)) / 2))
+    ems = usable / size
+    if sum(most) <= ems:
+        shares = [width + (ems - sum(most)) / count for width in most]
+    else:
+        stretch = (ems - sum(least)) / (sum(most) - sum(least))
+        shares = [low + stretch * (high - low) for low, high in zip(least, most, strict=True)]
+    widths = [share * size + 2 * PADDING for share in shares]
+    return TableLayout(header, rows, numeric, widths, size)
+
+
+def _column(texts: Sequence[Text], voice: Voice, table: Table) -> list[TableCell]:
+    shown = [lines_of(voice, text) for text in texts]
+    decimals = {
+        row: text_width("".join(plain(shown[row][0]).partition(".")[1:]), 1)
+        for row, text in enumerate(texts)
+        if isinstance(text, Number)
+    }
+    longest = max(decimals.values(), default=0)
+    cells = []
+    for row, (text, lines) in enumerate(zip(texts, shown, strict=True)):
+        if isinstance(text, Number):
+            cells.append(TableCell(lines, text.strong, round(longest - decimals[row], 2)))
+        else:
+            cells.append(TableCell(lines if table.widths else [*map(_bounded, lines)]))
+    return cells
+
+
+def _bounded(line: Line) -> Line:
+    return [(shortened(piece, _LONGEST_NAME), italic) for piece, italic in line]
+
+
+def _ems(lines: list[str]) -> float:
+    return SPARE * max((text_width(line, 1) for line in lines if line), default=0)
