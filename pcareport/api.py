@@ -7,14 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from pcareport.analysis.compare import with_comparison
 from pcareport.analysis.labels import read_labels
-from pcareport.analysis.naming import with_names
+from pcareport.analysis.naming import names_for
 from pcareport.analysis.result import Analysis
 from pcareport.analysis.run import run
-from pcareport.analysis.store import load
 from pcareport.errors import PcaReportError, listed
 from pcareport.options import BRANDING, LOOK, Options, path
 from pcareport.read.table import input_paths, open_table
+from pcareport.store.loading import as_analysis, load
 from pcareport.write.files import all_or_nothing, refuse_overwriting
 from pcareport.write.outputs import Material, check_formats, write_outputs
 
@@ -25,7 +26,7 @@ Output = str | os.PathLike[str]
 def analyze(data: Any, **options: Any) -> Analysis:
     """Analyse a file (or several), a DataFrame or an array. The options are the command's."""
     chosen = Options().updated(options)
-    return run(open_table(data, chosen), chosen)
+    return _analysed(data, chosen)
 
 
 def report(
@@ -47,13 +48,18 @@ def produce(
 ) -> tuple[Analysis, list[Path]]:
     """The analysis, and the paths that were written."""
     inputs = input_paths(data)
-    if isinstance(data, Analysis) and data.source:
-        inputs = list(data.source.table.paths)
+    if isinstance(data, Analysis) and data.dataset:
+        inputs = list(data.dataset.paths)
     outputs = outputs or [_default_output(inputs)]
     check_outputs(outputs, inputs, options)
-    analysis = data if isinstance(data, Analysis) else run(open_table(data, options), options)
+    analysis = data if isinstance(data, Analysis) else _analysed(data, options)
     with all_or_nothing() as batch:
         return analysis, write_outputs(Material(analysis, options, helper), outputs, batch)
+
+
+def _analysed(data: Any, options: Options) -> Analysis:
+    baseline = as_analysis(options.baseline)
+    return with_comparison(run(open_table(data, options), options, baseline), baseline)
 
 
 def check_outputs(outputs: list[Path], inputs: list[Path], options: Options) -> None:
@@ -78,5 +84,5 @@ def _restyled(analysis: Analysis, options: Options, given: list[str]) -> Analysi
         )
     if options.labels is None:
         return analysis
-    labels = analysis.labels | read_labels(options.labels)
-    return with_names(replace(analysis, anchor=None), labels, baseline=None)
+    labels, anchor = names_for(analysis, analysis.labels | read_labels(options.labels), None)
+    return replace(analysis, labels=labels, anchor=anchor)

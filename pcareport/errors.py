@@ -47,3 +47,7 @@ def unknown(kind: Text, name: str, known: Iterable[str]) -> PcaReportError:
         say("error.unknown", kind=kind, name=name),
         say("error.did_you_mean", name=close) if close else hint,
     )
+
+
+def unreadable(path: object, error: OSError) -> PcaReportError:
+    return PcaReportError(say("error.unreadable", file=str(path), cause=str(error.strerror)))

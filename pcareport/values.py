@@ -179,3 +179,15 @@ def path(value: object) -> Path:
 
 def path_or_object(value: object) -> object:
     return path(value) if isinstance(value, str | os.PathLike) else value
+
+
+def as_typed(value: object) -> str:
+    """An option's value as one would type it, without the folder of a file."""
+    if isinstance(value, tuple):
+        gap = " / " if value and isinstance(value[0], tuple) else ","
+        return gap.join(map(as_typed, value)) or "none"
+    if isinstance(value, Path):
+        return value.name
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value) if isinstance(value, str | int | float) else type(value).__name__

@@ -6,7 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from pcareport.analysis.parts import Comparison, Core, Misfits, Point, Travel
+from pcareport.analysis.comparison import Comparison, Core, Misfits, Point, Travel
+from pcareport.analysis.model import Model
+from pcareport.analysis.parts import Rows, Shape
 from pcareport.analysis.result import Analysis
 from pcareport.errors import PcaReportError, listed
 from pcareport.stats import Array
@@ -18,7 +20,9 @@ from pcareport.stats.change import (
     wild_rows,
 )
 from pcareport.stats.matching import match, signs_following
+from pcareport.stats.moments import Moments
 from pcareport.stats.outliers import flagged_rows
+from pcareport.stats.pca import decompose
 
 MOST_POSITIONS = 20_000
 TREND_LENGTH = 24
@@ -36,7 +40,7 @@ def in_common(ours: Sequence[str], theirs: Sequence[str]) -> tuple[list[int], li
     return shared, [place[ours[at]] for at in shared]
 
 
-def follow_signs(analysis: Analysis, baseline: Analysis) -> Analysis:
+def follow_signs(analysis: Model, baseline: Analysis) -> Model:
     _check_comparable(analysis, baseline)
     ours, theirs = in_common(analysis.variables, baseline.variables)
     count = max(analysis.shown, baseline.shown)
@@ -58,7 +62,7 @@ def follow_signs(analysis: Analysis, baseline: Analysis) -> Analysis:
     return replace(analysis, fit=analysis.fit.with_signs(signs), rotation=rotation)
 
 
-def _check_comparable(analysis: Analysis, baseline: Analysis) -> None:
+def _check_comparable(analysis: Model, baseline: Analysis) -> None:
     shared = set(analysis.variables) & set(baseline.variables)
     if len(shared) < 2:
         raise PcaReportError(
@@ -77,13 +81,29 @@ def _check_comparable(analysis: Analysis, baseline: Analysis) -> None:
             )
 
 
-def named_positions(analysis: Analysis, scores: Array) -> dict[str, Array]:
+def remember(model: Model, rows: Rows) -> dict[str, Array]:
     """The scores of rows whose label is theirs alone, so that they can be found again."""
-    rows = analysis.rows
-    if rows is None or not rows.labelled or not len(scores) == analysis.n <= MOST_POSITIONS:
+    if not rows.labelled or not len(rows.values) == model.n <= MOST_POSITIONS:
         return {}
     names, first, counts = np.unique(rows.names, return_index=True, return_counts=True)
-    return dict(zip(names[counts == 1], scores[first[counts == 1]], strict=True))
+    return dict(
+        zip(names[counts == 1], model.project(rows.values)[first[counts == 1]], strict=True)
+    )
+
+
+def core_of(model: Model, rows: Rows, shape: Shape) -> Core | None:
+    if len(rows.values) < model.n:
+        return None
+    wild = wild_rows(rows.values, shape.kurtosis)
+    if not wild.any():
+        return None
+    tame = rows.values[~wild]
+    fit = decompose(Moments.of(tame), leading=model.fit.vectors.shape[1])
+    return Core(fit, Shape.of(fit, tame, tame.min(axis=0)).kurtosis)
+
+
+def with_comparison(analysis: Analysis, baseline: Analysis | None) -> Analysis:
+    return replace(analysis, comparison=compare(analysis, baseline)) if baseline else analysis
 
 
 def point(analysis: Analysis, count: int = _TRACKED) -> Point:
@@ -208,7 +228,7 @@ def _on_baseline_axes(comparison: Comparison, analysis: Analysis, baseline: Anal
 
     places, groups = placed(analysis.rows.values), []
     if analysis.groups and (then := baseline.groups):
-        members = pd.DataFrame(places).groupby(analysis.rows.groups).indices
+        members = pd.DataFrame(places).groupby(analysis.rows.groups[analysis.groups.column]).indices
         groups = [
             Travel(name, mean[:k] / unit, places[members[name]].mean(axis=0))
             for name, mean, size in zip(

@@ -1,13 +1,12 @@
-"""What is kept of each chunk: exact moments, and the rows themselves or a seeded sample."""
+"""What is kept of each batch: exact moments, and the rows themselves or a seeded sample."""
 
-from dataclasses import dataclass, fields, replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pcareport.errors import PcaReportError
-from pcareport.read.source import Chunk
+from pcareport.prepare.batch import Batch
 from pcareport.stats import SEED, Array
 from pcareport.stats.imputation import Imputer
 from pcareport.stats.moments import Moments
@@ -22,21 +21,21 @@ class Digest:
     moments: Moments | None  # None while gaps wait to be filled
     low: Array
     high: Array
-    sample: Chunk
-    extremes: Chunk  # rows that hold a variable's lowest or highest value, which a sample misses
+    sample: Batch
+    extremes: Batch  # rows that hold a variable's lowest or highest value, which a sample misses
 
     @classmethod
-    def of(cls, chunk: Chunk, imputer: Imputer | None = None) -> "Digest":
-        chunk = filled(chunk, imputer)
-        values = chunk.values
+    def of(cls, batch: Batch, imputer: Imputer | None = None) -> "Digest":
+        batch = filled(batch, imputer)
+        values = batch.values
         moments = Moments.of(values)
-        extremes = _extremes(chunk)
+        extremes = _extremes(batch)
         return cls(
             len(values),
             None if np.isnan(moments.mean).any() else moments,
             np.fmin.reduce(values, axis=0),
             np.fmax.reduce(values, axis=0),
-            chunk,
+            batch,
             extremes,
         )
 
@@ -54,24 +53,12 @@ class Digest:
             np.fmin(self.low, other.low),
             np.fmax(self.high, other.high),
             _drawn([self.sample, other.sample], size),
-            _extremes(joined([self.extremes, other.extremes])),
+            _extremes(Batch.joined([self.extremes, other.extremes])),
         )
 
 
-def filled(chunk: Chunk, imputer: Imputer | None) -> Chunk:
-    return chunk if imputer is None else replace(chunk, values=imputer.fill(chunk.values))
-
-
-def picked(chunk: Chunk, rows: NDArray[Any]) -> Chunk:
-    whole = (getattr(chunk, field.name) for field in fields(chunk))
-    parts: list[Any] = [None if part is None else part[rows] for part in whole]
-    return Chunk(*parts)
-
-
-def joined(chunks: list[Chunk]) -> Chunk:
-    columns = ([getattr(chunk, field.name) for chunk in chunks] for field in fields(Chunk))
-    parts: list[Any] = [None if each[0] is None else np.concatenate(each) for each in columns]
-    return Chunk(*parts)
+def filled(batch: Batch, imputer: Imputer | None) -> Batch:
+    return batch if imputer is None else replace(batch, values=imputer.fill(batch.values))
 
 
 def _lots(rows: NDArray[np.int64]) -> NDArray[np.uint64]:
@@ -82,14 +69,14 @@ def _lots(rows: NDArray[np.int64]) -> NDArray[np.uint64]:
     return lots ^ (lots >> np.uint64(31))
 
 
-def _drawn(chunks: list[Chunk], size: int) -> Chunk:
-    lots = [_lots(chunk.rows) for chunk in chunks]
+def _drawn(batches: list[Batch], size: int) -> Batch:
+    lots = [_lots(batch.rows) for batch in batches]
     if sum(map(len, lots)) <= size:
-        return joined(chunks)
+        return Batch.joined(batches)
     cut = np.partition(np.concatenate(lots), size - 1)[size - 1]
-    return joined([picked(chunk, own <= cut) for chunk, own in zip(chunks, lots, strict=True)])
+    return Batch.joined([batch.only(own <= cut) for batch, own in zip(batches, lots, strict=True)])
 
 
-def _extremes(chunk: Chunk) -> Chunk:
-    values = chunk.values[:, :500]
-    return picked(chunk, np.unique([values.argmin(axis=0), values.argmax(axis=0)]))
+def _extremes(batch: Batch) -> Batch:
+    values = batch.values[:, :500]
+    return batch.only(np.unique([values.argmin(axis=0), values.argmax(axis=0)]))

@@ -14,7 +14,7 @@ from pcareport.read.grid import cell_text, cell_texts
 from pcareport.read.textfile import read_text
 
 LANGUAGES = ("ja", "en")
-_SECTIONS = ("variables", "groups", "components", "rows")
+_SECTIONS = ("variables", "groups", "components", "rows", "types")
 _FORM = "Write a CSV file with the header name,ja,en and one name a line."
 
 

@@ -1,10 +1,11 @@
 """Keep the user's name on the component that it was meant for, whatever its number is now."""
 
 import re
-from dataclasses import replace
 
 from pcareport.analysis.compare import SAME_COMPONENT, in_common
-from pcareport.analysis.parts import Anchor, Labels
+from pcareport.analysis.comparison import Anchor
+from pcareport.analysis.model import Model
+from pcareport.analysis.parts import Labels
 from pcareport.analysis.result import Analysis
 from pcareport.stats.matching import match
 
@@ -13,10 +14,12 @@ def is_component(name: str) -> bool:
     return bool(re.fullmatch(r"[PR]C[1-9]\d*", name))
 
 
-def with_names(analysis: Analysis, labels: Labels, baseline: Analysis | None) -> Analysis:
+def names_for(
+    analysis: Model, labels: Labels, baseline: Analysis | None
+) -> tuple[Labels, Anchor | None]:
     named = {name: entry for name, entry in labels.items() if is_component(name)}
     if baseline is None:
-        return replace(analysis, labels=labels, anchor=_anchor(analysis, named) if named else None)
+        return labels, _anchor(analysis, named) if named else None
     earlier = baseline.anchor
     # Unchanged names still mean what they first meant; new ones were written for the baseline.
     if earlier and (not named or earlier.labels == named):
@@ -24,17 +27,17 @@ def with_names(analysis: Analysis, labels: Labels, baseline: Analysis | None) ->
     else:
         anchor = _anchor(baseline, named)
     others = {name: entry for name, entry in labels.items() if name not in named}
-    return replace(analysis, labels=others | _carried(anchor, analysis), anchor=anchor)
+    return others | _carried(anchor, analysis), anchor
 
 
-def _anchor(analysis: Analysis, named: Labels) -> Anchor:
+def _anchor(analysis: Model, named: Labels) -> Anchor:
     loadings = {"PC": analysis.fit.correlations(analysis.shown + 1)}
     if analysis.rotation:
         loadings["RC"] = analysis.rotation.loadings / analysis.fit.spread[:, None]
     return Anchor(named, tuple(analysis.variables), loadings)
 
 
-def _carried(anchor: Anchor, analysis: Analysis) -> Labels:
+def _carried(anchor: Anchor, analysis: Model) -> Labels:
     ours, theirs = in_common(analysis.variables, anchor.variables)
     carried = {}
     for prefix, loadings in _anchor(analysis, {}).loadings.items():

@@ -1,14 +1,12 @@
 """The findings that an analysis is made of. All but `Rows` are stored in the JSON."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pcareport.stats import Array
-from pcareport.stats.change import Movement
 from pcareport.stats.groups import GroupEffects
-from pcareport.stats.matching import Match
 from pcareport.stats.pca import Fit
 
 Labels = dict[str, dict[str, str]]  # name → language → display name
@@ -38,13 +36,23 @@ class Shape:
     kurtosis: Array
     positive: list[bool]
 
+    @classmethod
+    def of(cls, fit: Fit, values: Array, low: Array) -> "Shape":
+        standard = (values - fit.mean) / fit.sd
+        squares = standard * standard
+        rows = len(standard)
+        variance = np.maximum(squares.mean(axis=0), 1e-12)
+        return cls(
+            rows,
+            np.einsum("ij,ij->j", squares, standard) / rows / variance**1.5,
+            np.maximum(np.einsum("ij,ij->j", squares, squares) / rows / variance**2, 1),
+            (low > 0).tolist(),
+        )
 
-@dataclass(frozen=True)
-class Core:
-    """The table without its few wild rows. Periods are compared on this."""
-
-    fit: Fit
-    kurtosis: Array
+    @classmethod
+    def normal(cls, p: int) -> "Shape":
+        """What is assumed where there are no rows."""
+        return cls(0, np.zeros(p), np.full(p, 3.0), [False] * p)
 
 
 @dataclass(frozen=True)
@@ -64,6 +72,10 @@ class Unusual:
     details: tuple[UnusualRow, ...]  # of the first few
     ratios_without: Array | None
     congruence_without: Array | None
+    # These are never stored.
+    keys: tuple[object, ...] | None = None  # the same rows, as the scores are indexed
+    excess: Array | None = None  # T² and Q of each row screened, as multiples of their limits
+    names: NDArray[np.object_] | None = None  # of the rows screened
 
 
 @dataclass(frozen=True)
@@ -83,88 +95,14 @@ class Groups:
 
 
 @dataclass(frozen=True)
-class Anchor:
-    """The user's names for components, and the loadings for which they were meant."""
-
-    labels: Labels
-    variables: tuple[str, ...]
-    loadings: dict[str, Array]  # "PC" and, if rotated, "RC": variables × components
-
-
-@dataclass(frozen=True)
-class Point:
-    """One period in the trend."""
-
-    period: str
-    n: int
-    k: int
-    ratios: tuple[float, ...]  # the first few
-    changed: bool | None
-
-
-@dataclass(frozen=True)
-class Travel:
-    """A row or group on the baseline's axes, in the baseline's standard deviations."""
-
-    name: str
-    before: Array
-    after: Array
-
-
-@dataclass(frozen=True)
-class Misfits:
-    count: int
-    screened: int
-    baseline_share: float  # of the baseline's own rows past the same limits
-    labels: tuple[str | int, ...]  # the first few
-
-
-@dataclass(frozen=True)
-class Comparison:
-    changed: bool  # the verdict on structure
-    identical: bool
-    variables: tuple[str, ...]  # those in both periods, to which the arrays below refer
-    added: tuple[str, ...]
-    removed: tuple[str, ...]
-    movement: Movement
-    moved: tuple[str, ...]
-    partners: dict[str, tuple[tuple[str, ...], tuple[str, ...]]]  # closest before, and now
-    matches: tuple[Match, ...]  # this period's components to the baseline's
-    loadings_before: Array
-    shifted: tuple[str, ...]  # variables whose level moved
-    means_before: Array
-    shifts: Array  # in the baseline's standard deviations
-    centre: Array | None  # of this period on the baseline's axes; None if variables went
-    groups: tuple[Travel, ...]
-    rows: tuple[Travel, ...]  # those that moved furthest
-    misfits: Misfits | None
-    baseline: Point
-    trend: tuple[Point, ...]  # the earlier periods
-    ratios_before: Array
-    stretched: dict[str, float] = field(
-        default_factory=dict
-    )  # SD now ÷ SD before, where it changed
-    set_aside: tuple[int, int] = (0, 0)  # wild rows, before and now
-    repeated: int = 0  # named rows whose values are still the baseline's
-
-    @property
-    def anything(self) -> bool:
-        return bool(self.changed or self.shifted or self.stretched or self.added or self.removed)
-
-    @property
-    def is_blunt(self) -> bool:
-        """Whether sampling noise would hide all but a very large change of structure."""
-        return not self.changed and float(np.median(self.movement.noise)) > 0.8
-
-
-@dataclass(frozen=True)
 class Rows:
     """The rows behind the pictures: all of them, or a sample of a large table."""
 
-    names: NDArray[np.object_]
-    values: Array
-    groups: NDArray[np.object_] | None
-    labelled: bool
-    # T² and Q as multiples of their limits, with the names of the rows screened.
-    excess: Array | None = None
-    screened: NDArray[np.object_] | None = None
+    names: NDArray[np.object_]  # labels, or else numbers
+    values: Array  # as analysed
+    original: Array  # before logarithms, --per and --transform; gaps are NaN where these differ
+    weights: Array | None
+    groups: dict[str, NDArray[np.object_]]  # by column; "" where a row is in none
+    scales: dict[str, Array]  # numeric groups, by column
+    labelled: bool  # the names are labels, which may be printed
+    dated: bool  # the rows are in time order, either way

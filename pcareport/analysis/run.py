@@ -1,4 +1,4 @@
-"""From an open table to an `Analysis`."""
+"""From an open table to an `Analysis`, which is built once from finished parts."""
 
 from dataclasses import replace
 from functools import partial
@@ -6,23 +6,22 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from pcareport.analysis.compare import compare, follow_signs, named_positions
+from pcareport.analysis.compare import core_of, follow_signs, remember
 from pcareport.analysis.digest import Digest
+from pcareport.analysis.intake import Dataset, Intake, take
 from pcareport.analysis.labels import read_labels
-from pcareport.analysis.naming import with_names
-from pcareport.analysis.parts import Core, Groups, Rows, Settings, Shape
+from pcareport.analysis.model import Model
+from pcareport.analysis.naming import names_for
+from pcareport.analysis.parts import Groups, Rows, Settings, Shape
 from pcareport.analysis.result import Analysis
-from pcareport.analysis.store import load
-from pcareport.analysis.unusual import with_unusual_rows
+from pcareport.analysis.unusual import screen_rows
 from pcareport.errors import PcaReportError
-from pcareport.options import COLUMNS, READING, Options
-from pcareport.read import account
-from pcareport.read.record import Reading
-from pcareport.read.source import Chunk, Source
+from pcareport.options import COLUMNS, READING, RESHAPING, Options
+from pcareport.prepare.batch import Batch
+from pcareport.prepare.recipe import Recipe
 from pcareport.read.table import Table
 from pcareport.stats import Array
 from pcareport.stats.adequacy import assess_adequacy
-from pcareport.stats.change import wild_rows
 from pcareport.stats.groups import compare_groups
 from pcareport.stats.imputation import Imputer, fit_imputer
 from pcareport.stats.moments import Moments
@@ -30,83 +29,100 @@ from pcareport.stats.noise import noise_eigenvalues
 from pcareport.stats.pca import Fit, decompose
 from pcareport.stats.retention import Retention, retain
 from pcareport.stats.rotation import Rotation, rotate
-from pcareport.stats.stability import assess_stability
+from pcareport.stats.stability import Stability, assess_stability
+from pcareport.values import as_typed
 
 _ALL_VECTORS_UP_TO = 200  # variables; beyond, only the leading eigenvectors are held
 _MOST_ROTATED = 30
 
 
-def run(table: Table, options: Options, period: str | None = None) -> Analysis:
-    labels = read_labels(options.labels)
-    baseline = options.baseline
-    if baseline is not None and not isinstance(baseline, Analysis):
-        baseline = load(baseline)
-    source, reading, digest, imputer = _read(table, options)
-    moments, sample = digest.moments, digest.sample
+def run(
+    table: Table, options: Options, baseline: Analysis | None = None, period: str | None = None
+) -> Analysis:
+    """The recipe, the signs and the names follow the baseline. Comparing is a later step."""
+    given_labels = read_labels(options.labels)
+    intake = take(table, options, baseline.recipe if baseline else None)
+    dataset, digest, imputer = intake.dataset, intake.digest, None
+    if dataset and digest and digest.moments is None:
+        imputer = fit_imputer(digest.sample.values)
+        digest = dataset.summarise(partial(Digest.of, imputer=imputer))
+    moments = digest.moments if digest else intake.moments
     assert moments is not None
-    variables = [table.names[column] for column in source.sieve.plan.variables]
+    model = _model(intake, moments, imputer, options)
+    if baseline:
+        model = follow_signs(model, baseline)
+    labels, anchor = names_for(model, intake.labels | given_labels, baseline)
+    common = vars(model) | {
+        "reading": intake.reading,
+        "adequacy": assess_adequacy(moments),
+        "labels": labels,
+        "anchor": anchor,
+        "period": period,
+    }
+    if dataset is None or digest is None:
+        return Analysis(**common, shape=Shape.normal(len(model.variables)))
 
+    rows = _rows(dataset, digest.sample)
+    scores = model.project(rows.values)
+    shape = Shape.of(model.fit, rows.values, digest.low)
+    screening = screen_rows(model, digest, dataset)
+    groupings = _groupings(rows, scores)
+    return Analysis(
+        **common,
+        shape=shape,
+        stability=_stability(model, rows, moments),
+        screen=screening.screen,
+        unusual=screening.unusual,
+        dominant=screening.dominant,
+        groups=groupings[0] if groupings else None,
+        other_groups=groupings[1:],
+        supplements=_supplements(model.recipe, digest.sample, scores),
+        positions=remember(model, rows),
+        core=core_of(model, rows, shape),
+        rows=rows,
+        dataset=dataset,
+    )
+
+
+def _model(intake: Intake, moments: Moments, imputer: Imputer | None, options: Options) -> Model:
     fit = decompose(moments, options.scale)
     retention = _retain(fit, options)
-    shown = max(retention.k, 2)
-    if len(variables) > _ALL_VECTORS_UP_TO:
-        fit = replace(fit, vectors=fit.vectors[:, : max(20, shown + 2)].copy())
-    analysis = Analysis(
-        variables,
-        reading,
-        _settings(source, options),
-        fit,
-        retention,
-        _shape(fit, sample.values, digest),
+    if len(fit.mean) > _ALL_VECTORS_UP_TO:
+        fit = replace(fit, vectors=fit.vectors[:, : max(20, retention.k + 2)].copy())
+    rotates = options.rotate if retention.k > 1 else None
+    return Model(
+        variables=list(intake.recipe.variables),
+        recipe=intake.recipe,
+        settings=_settings(intake.recipe, options),
+        fit=fit,
+        retention=retention,
+        rotation=_rotated(fit, retention.k, rotates) if rotates else None,
         imputer=imputer,
-        period=period,
-        rows=Rows(
-            source.row_names(sample), sample.values, sample.groups, sample.labels is not None
-        ),
-        source=source,
     )
-    if options.rotate and retention.k > 1:
-        analysis = replace(analysis, rotation=_rotated(fit, retention.k, options.rotate))
-    if baseline:
-        analysis = follow_signs(analysis, baseline)
+
+
+def _rows(dataset: Dataset, sample: Batch) -> Rows:
+    recipe = dataset.recipe
+    return Rows(
+        names=dataset.names(sample),
+        values=sample.values,
+        original=sample.values if sample.untransformed is None else sample.untransformed,
+        weights=sample.weights,
+        groups=dict(zip(recipe.groups, sample.groups.T, strict=True)),
+        scales=dict(zip(recipe.scales, sample.scales.T, strict=True)),
+        labelled=sample.labels is not None,
+        dated=recipe.dated,
+    )
+
+
+def _stability(model: Model, rows: Rows, moments: Moments) -> Stability | None:
+    settings, retention = model.settings, model.retention
 
     def picks_same_k(eigenvalues: Array) -> bool:
-        return retain(eigenvalues, retention.noise, options.threshold, options.k).k == retention.k
+        return retain(eigenvalues, retention.noise, settings.threshold, settings.k).k == model.k
 
-    scores = analysis.fit.scores(sample.values, shown)
-    revote = None if isinstance(options.k, int) else picks_same_k
-    analysis = replace(
-        analysis,
-        adequacy=assess_adequacy(moments),
-        stability=assess_stability(
-            sample.values, moments, analysis.fit, options.scale, shown, revote
-        ),
-        groups=_groups(reading, sample, scores),
-        supplements=_supplements(source, sample, scores),
-        positions=named_positions(analysis, scores),
-    )
-    analysis = replace(analysis, core=_core(analysis, digest))
-    analysis = with_names(with_unusual_rows(analysis, digest, source), labels, baseline)
-    return replace(analysis, comparison=compare(analysis, baseline)) if baseline else analysis
-
-
-def _read(table: Table, options: Options) -> tuple[Source, Reading, Digest, Imputer | None]:
-    source = Source.of(table, options)
-    while True:
-        source, result = source.settle(Digest.of)
-        reading = account.accept(source, result)
-        digest = result.digest
-        assert digest is not None
-        flat = np.array(source.sieve.plan.variables)[digest.low == digest.high]
-        if not len(flat):
-            break
-        source = source.without_constants(flat.tolist())  # they varied only in rows left out
-    if digest.moments:
-        return source, reading, digest, None
-    imputer = fit_imputer(digest.sample.values)
-    digest = source.scan(partial(Digest.of, imputer=imputer)).digest
-    assert digest is not None
-    return source, reading, digest, imputer
+    revote = None if isinstance(settings.k, int) else picks_same_k
+    return assess_stability(rows.values, moments, model.fit, settings.scale, model.shown, revote)
 
 
 def _retain(fit: Fit, options: Options) -> Retention:
@@ -136,66 +152,41 @@ def _rotated(fit: Fit, k: int, method: str) -> Rotation:
     return rotation
 
 
-def _settings(source: Source, options: Options) -> Settings:
+def _settings(recipe: Recipe, options: Options) -> Settings:
     given = {
-        name: ",".join(map(str, value)) or "none" if isinstance(value, tuple) else value
+        name: as_typed(value)
         for name, entry in Options.declared().items()
-        if entry.metadata["group"] in (READING, COLUMNS) or name == "log"
-        if (value := getattr(options, name)) != entry.default and name != "scheduler"
+        if entry.metadata["group"] in (READING, COLUMNS, RESHAPING)
+        if (value := getattr(options, name)) != entry.default
+        if name not in ("scheduler", "missing")
     }
-    logged = tuple(source.table.names[column] for column in source.sieve.logged)
     return Settings(
         options.scale,
         options.k,
         options.threshold,
         options.missing,
         options.rotate,
-        logged,
+        recipe.logged,
         options.na,
         options.where,
         given,
     )
 
 
-def _shape(fit: Fit, values: Array, digest: Digest) -> Shape:
-    standard = (values - fit.mean) / fit.sd
-    squares = standard * standard
-    rows = len(standard)
-    variance = np.maximum(squares.mean(axis=0), 1e-12)
-    return Shape(
-        rows,
-        np.einsum("ij,ij->j", squares, standard) / rows / variance**1.5,
-        np.maximum(np.einsum("ij,ij->j", squares, squares) / rows / variance**2, 1),
-        (digest.low > 0).tolist(),
-    )
+def _groupings(rows: Rows, scores: Array) -> tuple[Groups, ...]:
+    found = []
+    for column, texts in rows.groups.items():
+        known = texts != ""
+        codes, names = pd.factorize(texts[known], sort=True)
+        if 2 <= len(names) < known.sum():
+            found.append(Groups(column, tuple(names), compare_groups(scores[known], codes)))
+    return tuple(found)
 
 
-def _core(analysis: Analysis, digest: Digest) -> Core | None:
-    values = digest.sample.values
-    if len(values) < analysis.n:
-        return None
-    wild = wild_rows(values, analysis.shape.kurtosis)
-    if not wild.any():
-        return None
-    fit = decompose(Moments.of(values[~wild]), leading=analysis.fit.vectors.shape[1])
-    return Core(fit, _shape(fit, values[~wild], digest).kurtosis)
-
-
-def _groups(reading: Reading, sample: Chunk, scores: Array) -> Groups | None:
-    if sample.groups is None:
-        return None
-    known = sample.groups != ""
-    codes, names = pd.factorize(sample.groups[known], sort=True)
-    if not 2 <= len(names) < known.sum():
-        return None
-    column = (reading.named("group") or reading.named("label"))[0]
-    return Groups(column, tuple(names), compare_groups(scores[known], codes))
-
-
-def _supplements(source: Source, sample: Chunk, scores: Array) -> dict[str, Array]:
+def _supplements(recipe: Recipe, sample: Batch, scores: Array) -> dict[str, Array]:
     found = {}
-    for column, values in zip(source.sieve.plan.supplementary, sample.supplementary.T, strict=True):
-        name, known = source.table.names[column], ~np.isnan(values)
+    for name, values in zip(recipe.supplementary, sample.supplementary.T, strict=True):
+        known = ~np.isnan(values)
         if known.sum() < 3 or np.ptp(values[known]) == 0:
             raise PcaReportError(
                 f"{name} does not vary in the analysed rows. Take it out of --supplementary."

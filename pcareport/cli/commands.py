@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from pcareport import api
+from pcareport.analysis import scoring
 from pcareport.cli import terminal
 from pcareport.errors import PcaReportError
 from pcareport.options import Options, path
@@ -69,9 +70,9 @@ def apply(arguments: Namespace, options: Options, _: None) -> int:
     from pcareport.write.scores import write_scores
 
     analysis = api.load(arguments.analysis)
-    source, reading = analysis.open_new_rows(arguments.data, options)
+    dataset, reading = scoring.open_new_rows(analysis, arguments.data, options)
     notes = terminal.scoring_notes(reading, filled=analysis.imputer is not None)
-    blocks = analysis.scores_of(source)
+    blocks = scoring.score_blocks(analysis, dataset)
     if arguments.output in (None, "-"):
         if not arguments.quiet:
             print(*notes, sep="\n", file=sys.stderr)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pcareport.analysis.compare import SAME_COMPONENT, in_common, point
-from pcareport.analysis.parts import Comparison
+from pcareport.analysis.comparison import Comparison
 from pcareport.compose.document import Block, Figure, Heading, Paragraph, Section, Table
 from pcareport.compose.verdict import levels, verdict
 from pcareport.compose.view import View, row_name

@@ -72,10 +72,10 @@ def effect_of_removal(view: View) -> Phrase | None:
 
 
 def _figure(view: View) -> list[Block]:
-    rows = view.analysis.rows
-    if rows is None or rows.excess is None or rows.screened is None:
+    rows = view.analysis.unusual
+    if rows is None or rows.excess is None or rows.names is None:
         return []
-    labels = [(int(at), str(rows.screened[at])) for at in flagged_rows(rows.excess)[:15]]
+    labels = [(int(at), str(rows.names[at])) for at in flagged_rows(rows.excess)[:15]]
     plot = Distances(rows.excess, labels)
     notes = [say("note.distances")]
     return [

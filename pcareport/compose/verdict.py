@@ -1,7 +1,7 @@
 """The verdict on what changed, for page 1, the terminal and the opening of its section."""
 
 from pcareport.analysis.compare import SAME_COMPONENT
-from pcareport.analysis.parts import Comparison
+from pcareport.analysis.comparison import Comparison
 from pcareport.analysis.result import Analysis
 from pcareport.compose.view import View
 from pcareport.text import Component, Name, Number, Phrase, names, say, some

@@ -137,11 +137,11 @@ class View:
         if len(points) > most:
             drawn = np.sort(np.random.default_rng(0).choice(len(points), most, replace=False))
         codes, shown = np.full(len(drawn), -1), []
-        if groups and rows.groups is not None:
+        if groups:
             room = len(MARKERS) if len(groups.names) <= len(MARKERS) else 7
             largest = np.sort(np.argsort(np.negative(groups.effects.sizes), kind="stable")[:room])
             shown = [groups.names[at] for at in largest]
-            codes = pd.Index(shown).get_indexer(rows.groups[drawn])
+            codes = pd.Index(shown).get_indexer(rows.groups[groups.column][drawn])
         row_names = [str(name) for name in rows.names[drawn]] if rows.labelled else []
         return Cloud(points[drawn], row_names, [Name(name) for name in shown], codes)
 

@@ -12,10 +12,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from pcareport import processes
-from pcareport.analysis.compare import TREND_LENGTH, same_data, with_trend
+from pcareport.analysis.compare import TREND_LENGTH, same_data, with_comparison, with_trend
 from pcareport.analysis.result import Analysis
 from pcareport.analysis.run import run
-from pcareport.analysis.store import DamagedAnalysis, load, to_json
 from pcareport.api import check_outputs
 from pcareport.errors import PcaReportError
 from pcareport.jobs.index import to_index
@@ -23,6 +22,8 @@ from pcareport.jobs.job import STORED, Job, Task, file_names
 from pcareport.jobs.outcome import Outcome, outcome_of
 from pcareport.read.split import Piece, split
 from pcareport.read.table import Table, input_paths, open_table
+from pcareport.store.loading import DamagedAnalysis, as_analysis, load
+from pcareport.store.saving import to_json
 from pcareport.threads import cores
 from pcareport.write.files import all_or_nothing, refuse_overwriting, remove_drafts
 from pcareport.write.outputs import Material, write_outputs
@@ -108,7 +109,8 @@ def _run_task(task: Task, table: Table, helper: Executor | None) -> Outcome:
     with _locked(task):
         earlier, later = _stored(task)
         previous = [*earlier.values()][-1] if earlier else None
-        analysis = run(table, replace(options, baseline=options.baseline or previous), task.period)
+        baseline = as_analysis(options.baseline or previous)
+        analysis = with_comparison(run(table, options, baseline, task.period), baseline)
         for path, other in (earlier | later).items():
             if same_data(analysis, other):
                 raise PcaReportError(

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from pcareport.errors import PcaReportError
 from pcareport.options import Options
+from pcareport.prepare.batch import Batch
 from pcareport.read import rows
 from pcareport.read.cells import PART_BITS, Cells, read_cells
 from pcareport.read.roles import Plan, make_plan
@@ -21,15 +22,6 @@ from pcareport.read.table import Part, Table
 from pcareport.read.totals import Totals
 
 _MOST_PASSES = 6
-
-
-@dataclass(frozen=True)
-class Chunk:
-    rows: NDArray[np.int64]
-    values: NDArray[np.float64]  # NaN only where gaps are to be filled
-    supplementary: NDArray[np.float64]
-    labels: NDArray[np.object_] | None
-    groups: NDArray[np.object_] | None
 
 
 class Mergeable(Protocol):
@@ -108,7 +100,7 @@ class Sieve:
             remaining &= ~chosen
         return cells.only(remaining), tally
 
-    def chunk(self, cells: Cells) -> tuple[Chunk, Tally]:
+    def chunk(self, cells: Cells) -> tuple[Batch, Tally]:
         plan = self.plan
         every_column = plan.variables == tuple(range(len(self.names)))
         values = cells.numbers if every_column else cells.numbers[:, plan.variables]
@@ -119,12 +111,17 @@ class Sieve:
         tally = rows.tally("missing", cells, lost, plan.label)
         if lost.any():
             cells, values = cells.only(~lost), values[~lost]
-        return Chunk(
+        return Batch(
             cells.rows,
             self._with_logs(values, plan.variables, cells),
+            values if self.logged else None,
+            None,
             self._with_logs(cells.numbers[:, plan.supplementary], plan.supplementary, cells),
             rows.labels(cells, plan.label) if plan.label else None,
-            None if plan.group is None else cells.text(plan.group),
+            np.empty((len(cells), 0), object)
+            if plan.group is None
+            else cells.text(plan.group)[:, None],
+            np.empty((len(cells), 0)),
         ), tally
 
     def _with_logs(self, values: Any, columns: tuple[int, ...], cells: Cells) -> Any:
@@ -139,7 +136,7 @@ class Sieve:
 
     def scan(
         self,
-        digest: Callable[[Chunk], T] | None,
+        digest: Callable[[Batch], T] | None,
         part: Part,
         blocks: Iterable[pd.DataFrame] | None = None,
     ) -> Pass[T]:
@@ -151,7 +148,7 @@ class Sieve:
         return reduce(Pass.continued, passes, first)
 
     def scan_block(
-        self, digest: Callable[[Chunk], T] | None, block: pd.DataFrame, part: Part
+        self, digest: Callable[[Batch], T] | None, block: pd.DataFrame, part: Part
     ) -> Pass[T]:
         cells, tally = self.select(self.cells(block, part))
         if not self.plan.variables:
@@ -183,7 +180,7 @@ class Source:
             replace(self.sieve.plan, constants=self.sieve.plan.constants | {*columns})
         )
 
-    def settle(self, digest: Callable[[Chunk], T] | None) -> tuple[Self, Pass[T]]:
+    def settle(self, digest: Callable[[Batch], T] | None) -> tuple[Self, Pass[T]]:
         """Plan from the first block, then scan until the whole table agrees with the plan.
 
         A tidy table takes one pass. A total in the last row of a huge file takes a second.
@@ -219,7 +216,7 @@ class Source:
         return replace(self, sieve=replace(self.sieve, plan=plan))
 
     def scan(
-        self, digest: Callable[[Chunk], T] | None, begun: Iterator[pd.DataFrame] | None = None
+        self, digest: Callable[[Batch], T] | None, begun: Iterator[pd.DataFrame] | None = None
     ) -> Pass[T]:
         """`begun` holds the first part's blocks, so that none need be parsed twice."""
         work = partial(self.sieve.scan, digest)
@@ -239,11 +236,11 @@ class Source:
             for block in part.blocks():
                 yield block, part
 
-    def chunks(self) -> Iterator[Chunk]:
+    def chunks(self) -> Iterator[Batch]:
         for block, part in self.blocks():
             yield self.sieve.chunk(self.sieve.select(self.sieve.cells(block, part))[0])[0]
 
-    def row_names(self, chunk: Chunk) -> NDArray[np.object_]:
+    def row_names(self, chunk: Batch) -> NDArray[np.object_]:
         """Each row's label, or else its number from 1 (with its file, among several)."""
         origins = self.table.origins
         names = chunk.rows.astype(object) if chunk.labels is None else chunk.labels.copy()
@@ -253,7 +250,7 @@ class Source:
                 names[at] = f"{origins[part].name}:{row}" if len(origins) > 1 else str(row)
         return names
 
-    def row_index(self, chunk: Chunk) -> pd.Index:
+    def row_index(self, chunk: Batch) -> pd.Index:
         """For a table of scores: the labels, or else a DataFrame's own index."""
         table, label = self.table, self.sieve.plan.label
         own = table.index

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 from pcareport.analysis.result import Analysis
-from pcareport.analysis.store import to_json
 from pcareport.compose.build import compose
 from pcareport.compose.document import Document
 from pcareport.errors import PcaReportError
 from pcareport.options import Options
+from pcareport.store.saving import to_json
 from pcareport.write.files import Batch
 
 
@@ -60,7 +60,7 @@ def _xlsx(material: Material, stream: BinaryIO) -> None:
     from pcareport.write.excel import write_xlsx
 
     analysis = material.analysis
-    scores = analysis.score_blocks(quality=True) if analysis.source else ()
+    scores = analysis.score_blocks(quality=True) if analysis.dataset else ()
     write_xlsx(compose(analysis, material.options, complete=True), scores, stream)
 
 

@@ -15,9 +15,9 @@ from typing import Any
 from markupsafe import Markup
 
 from pcareport.analysis.result import Analysis
-from pcareport.analysis.store import to_json
 from pcareport.compose.document import Document, Figure
 from pcareport.compose.unusual import PRINTED
+from pcareport.store.saving import to_json
 from pcareport.write import html
 from pcareport.write.typeset import Pages, typeset
 

@@ -120,7 +120,7 @@ def test_outliers_cannot_mask_each_other(planted):
     classical = PCA(2, whiten=True).fit_transform(standardised(frame))
     assert (classical[:14] ** 2).sum(axis=1).max() < 9.2  # under the 1 % limit of χ²
     analysis = analyze(frame)
-    assert sorted(analysis.outliers[:14]) == list(range(1, 15))
+    assert sorted(analysis.outliers[:14]) == list(range(14))
     assert len(analysis.outliers) <= 15
     assert analysis.n == 75
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from pcareport import analyze, load
-from pcareport.analysis.store import to_json
 from pcareport.errors import PcaReportError
+from pcareport.store.saving import to_json
 
 EVEN = (0, 0, 0, 0, 1, 1, 1, 1)
 FIRST, SECOND = ["v01", "v02", "v03", "v04"], ["v05", "v06", "v07", "v08"]

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from pcareport import analyze, load
-from pcareport.analysis.store import to_json
 from pcareport.errors import PcaReportError
+from pcareport.store.saving import to_json
 
 
 def tables():

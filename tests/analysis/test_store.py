@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from pcareport import analyze, load
-from pcareport.analysis.store import to_json
 from pcareport.errors import PcaReportError
+from pcareport.store.saving import to_json
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +35,7 @@ def saved(tmp_path):
 
 def test_the_public_keys(data):
     content = json.loads(to_json(analyze(data / "reference/iris.csv", k=1)))
-    assert (content["schema_version"], content["n"], content["k"]) == (1, 150, 1)
+    assert (content["schema_version"], content["n"], content["k"]) == (2, 150, 1)
     assert content["variables"][0] == "sepal length (cm)"
     assert content["criteria"] == {"elbow": 2, "cumulative": 2, "kaiser": 1, "parallel": 1}
     assert np.allclose(content["ratios"], np.divide(content["eigenvalues"], 4))
@@ -76,8 +76,8 @@ def test_no_row_is_stored_even_as_a_group_of_one_or_as_scores(shops):
 
 
 def test_a_newer_version_is_refused(saved):
-    with pytest.raises(PcaReportError, match=r"version 2.*Upgrade"):
-        load(saved('{"schema_version": 2}'))
+    with pytest.raises(PcaReportError, match=r"version 3.*Upgrade"):
+        load(saved('{"schema_version": 3}'))
 
 
 def test_keys_added_later_are_ignored(rich, saved):

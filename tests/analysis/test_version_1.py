@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from pcareport import analyze, load
-from pcareport.analysis.store import to_json
+from pcareport.store.saving import to_json
 
 
 @pytest.fixture(params=["v1-report.json", "v1-history.json"])

@@ -1,0 +1,1 @@
+"""Replay a recipe on a table. Nothing here guesses."""

@@ -1,0 +1,51 @@
+"""Write an analysis as JSON."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+
+from pcareport.analysis.comparison import Travel
+from pcareport.analysis.result import Analysis
+from pcareport.store.schema import SCHEMA_VERSION, encoded, root
+from pcareport.version import __version__
+
+
+def to_json(analysis: Analysis, with_positions: bool = False) -> str:
+    """Only a job's history keeps the scores of named rows; other files hold nothing per row."""
+    return as_text(to_content(analysis, with_positions))
+
+
+def to_content(analysis: Analysis, with_positions: bool = False) -> dict[str, object]:
+    analysis = analysis if with_positions else _without_positions(analysis)
+    own = {
+        "schema_version": SCHEMA_VERSION,
+        "pcareport_version": __version__,
+        "outliers": list(analysis.unusual.labels) if analysis.unusual else [],
+    }
+    return {
+        key: own[key] if key in own else encoded(getattr(analysis, key), schema)
+        for key, schema in root()["properties"].items()
+    }
+
+
+def as_text(content: dict[str, object]) -> str:
+    encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+    lines = (f" {encode(key)}: {encode(value)}" for key, value in content.items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def _without_positions(analysis: Analysis) -> Analysis:
+    """Where every component is kept, a row's exact scores are as good as its values."""
+    groups, comparison = analysis.groups, analysis.comparison
+    if groups:  # a group of one is a row: keep no more than a picture shows of it
+        step = np.sqrt(analysis.fit.eigenvalues[: analysis.shown]) / 10
+        rough = np.round(groups.effects.means / np.where(step > 0, step, 1)) * step
+        means = np.where(np.equal(groups.effects.sizes, 1)[:, None], rough, groups.effects.means)
+        groups = replace(groups, effects=replace(groups.effects, means=means))
+    if comparison:
+        moves = (
+            Travel(r.name, np.zeros_like(r.after), r.after - r.before) for r in comparison.rows
+        )
+        comparison = replace(comparison, rows=tuple(moves))
+    return replace(analysis, groups=groups, comparison=comparison, positions={})
