@@ -5,15 +5,18 @@ import math
 import re
 import string
 import tomllib
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
 
-_LONGEST_NAME_IN_PROSE = 42
-_STARRED = re.compile(r"\*([A-Za-z][^*{}]*)\*")
+from pcareport.shortening import LONGEST, short_names
+from pcareport.shortening import display_width as display_width
+from pcareport.shortening import shortened as shortened
+
+_STARRED = re.compile(r"\*([A-Za-z{][^*]*)\*")
+_UNQUOTED = ("bare", "near", "lines")
 _ITALIC = "\ufdd0"  # switches italics on or off; a noncharacter, and removed from users' text
 
 
@@ -97,18 +100,6 @@ def format_number(value: float, style: str) -> str:
     return f"+{text}" if style.startswith("s") and round(value, digits) > 0 else text
 
 
-def shortened(text: str, most: int) -> str:
-    """Cut to `most` half-width places; in the middle, as long names often differ at the end."""
-    if len(text) <= most / 2 or (width := display_width(text)) <= most:
-        return text
-    keep = len(text) * most // width - 1
-    return f"{text[: keep - keep // 3]}…{text[-(keep // 3) :]}"
-
-
-def display_width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
-
-
 @cache
 def catalogue(language: str) -> dict[str, str]:
     """Every line of a language. Its files divide them by topic, and may share a section."""
@@ -124,14 +115,21 @@ class Translator(string.Formatter):
     """Writes text in one language.
 
     In a catalogue, `{x:pct1}` styles a number, and `{k:row|rows}` picks singular or plural by a
-    count or a list. `{x:bare}` leaves a name unquoted, `{x:whole}` uncut too, and `{x:code}` writes
-    a component as PC1. Latin text between asterisks, as in `*p*`, is italic.
+    count or a list. A name is shortened and quoted: `{x:bare}` leaves it unquoted, and `{x:whole}`
+    uncut too. `{x:near}` joins a few bare names closely, and `{x:lines}` sets one on each line.
+    `{x:code}` writes a component as PC1, and `{x:one}` the rows' noun in the singular.
+    Latin text between asterisks, as in `*p*`, is italic.
     """
 
     def __init__(
-        self, language: str, labels: Mapping[str, Mapping[str, str]], numbers: Mapping[str, Phrase]
+        self,
+        language: str,
+        labels: Mapping[str, Mapping[str, str]],
+        numbers: Mapping[str, Phrase],
+        variables: Sequence[str],
     ) -> None:
         self.language, self.labels, self.numbers = language, labels, numbers
+        self.variables = variables
         self.lines = catalogue(language)
 
     def __call__(self, text: Text | Sequence[Text]) -> str:
@@ -161,6 +159,21 @@ class Translator(string.Formatter):
     def label(self, name: str) -> str | None:
         return self.labels.get(name, {}).get(self.language)
 
+    @cached_property
+    def _short_names(self) -> dict[str, str]:
+        return short_names(self(Name(variable)) for variable in self.variables)
+
+    def _joined(self, items: list[str], style: str, is_open: bool) -> str:
+        """An open list has no "and" before its last item."""
+        comma, last = self.lines["list.comma"], self.lines["list.comma" if is_open else "list.and"]
+        if style == "lines":
+            comma = last = "\n"
+        elif style == "near" and not any(self.lines["list.near"] in item for item in items):
+            last = self.lines["list.near"]
+        head = comma.join(items[:-1])
+        # Japanese sets quoted names side by side.
+        return last.join(filter(None, [head, *items[-1:]])).replace("」、「", "」「")
+
     def format_field(self, value: Any, style: str) -> str:
         if "|" in style:
             count = len(value) if isinstance(value, list | tuple) else value
@@ -168,15 +181,12 @@ class Translator(string.Formatter):
         match value:
             case list() | tuple():
                 items = [self.format_field(item, style) for item in value]
-                # A tuple is an open list: no "and" before its last item.
-                last = self.lines["list.and" if isinstance(value, list) else "list.comma"]
-                head = self.lines["list.comma"].join(items[:-1])
-                # Japanese sets quoted names side by side.
-                return last.join(filter(None, [head, *items[-1:]])).replace("」、「", "」「")
+                return self._joined(items, style, is_open=isinstance(value, tuple))
+            case Name() if style == "whole":
+                return self(value)
             case Name():
-                name = self(value)
-                name = name if style == "whole" else shortened(name, _LONGEST_NAME_IN_PROSE)
-                return name if style in ("bare", "whole") else self(say("name.quoted", name=name))
+                name = self._short_names.get(self(value)) or shortened(self(value), LONGEST)
+                return name if style in _UNQUOTED else self(say("name.quoted", name=name))
             case Component() if style == "code":
                 return value.code
             case Component():
@@ -188,6 +198,8 @@ class Translator(string.Formatter):
             case datetime.date():
                 month = self.lines["name.months"].split()[value.month - 1]
                 return self(say("name.date", year=str(value.year), month=month, day=value.day))
+            case Phrase() if style == "one":
+                return self(Phrase(value.key.replace("noun.", "one."), value.values))
             case Phrase() if value.key == "list.more":
                 first = self.format_field(value.values["items"], style)
                 return self(say(value.key, items=first, count=value.values["count"]))
@@ -208,9 +220,12 @@ class Voice:
         lang: str,
         labels: Mapping[str, Mapping[str, str]] | None = None,
         numbers: Mapping[str, Phrase] | None = None,
+        variables: Sequence[str] = (),
     ) -> "Voice":
         languages = ("ja", "en") if lang == "both" else (lang,)
-        return cls(tuple(Translator(one, labels or {}, numbers or {}) for one in languages))
+        return cls(
+            tuple(Translator(one, labels or {}, numbers or {}, variables) for one in languages)
+        )
 
     @property
     def language(self) -> str:

@@ -58,6 +58,7 @@ def compose(analysis: Analysis, options: Options, complete: bool = False) -> Doc
         sections,
         options,
         analysis.labels,
+        analysis.variables,
         headline=summary.findings(view)[:1],
         cautions=cautions,
         advice=advice,

@@ -111,6 +111,7 @@ class Document:
     sections: Sequence[Section]
     options: Options
     labels: Labels = field(default_factory=dict)
+    variables: Sequence[str] = ()  # their names are shortened as a set
     headline: Sequence[Text] = ()  # the finding, as page 1 states it
     cautions: Sequence[Phrase] = ()  # all of them, the gravest first
     advice: Sequence[Phrase] = ()  # for the author; never on a page
@@ -143,7 +144,7 @@ class Document:
 
     @cached_property
     def voice(self) -> Voice:
-        return Voice.of(self.options.lang, self.labels, self.numbers)
+        return Voice.of(self.options.lang, self.labels, self.numbers, self.variables)
 
     @property
     def byline_text(self) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pcareport.analysis.result import Analysis
+from pcareport.compose.nouns import noun_of
 from pcareport.figures.cloud import Cloud
 from pcareport.figures.map import Map, MapAxis
 from pcareport.figures.scores import Axis
@@ -52,6 +53,15 @@ class View:
     @property
     def kept(self) -> float:
         return float(self.analysis.fit.cumulative[self.analysis.k - 1])
+
+    @cached_property
+    def noun(self) -> Phrase:
+        """What the rows are, in the plural."""
+        return noun_of(self.analysis)
+
+    def counted(self, count: int) -> Phrase:
+        """ "47 prefectures", or "150 rows"."""
+        return say(self.noun.key.replace("noun.", "counted."), count=count, **self.noun.values)
 
     @property
     def unscaled(self) -> bool:

@@ -21,7 +21,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pcareport.figures.style import INK, SIZE, Palette
 from pcareport.fonts import font_path, printable, text_width
-from pcareport.text import Text, Voice
+from pcareport.text import Name, Text, Voice, say
 
 _RASTERISE_ABOVE = 3_000  # points in one figure
 _SETTINGS = {
@@ -53,6 +53,8 @@ class Canvas:
 
     def words(self, text: Text, room: float = np.inf, size: float = SIZE) -> str:
         """The text in the report's languages, cut in the middle to fit into `room`."""
+        if isinstance(text, Name):
+            text = say("list.plain", items=text)
         whole = words = printable(self.voice.inline(text))
         keep = min(len(whole), int(min(room, 1e4) / size * 4))
         while text_width(words, size) > room and keep > 3:

@@ -35,6 +35,12 @@ class Palette:
             "#" + bytes(round(232 + 0.09 * part) for part in bytes.fromhex(self.accent[1:])).hex()
         )
 
+    def shade(self, amount: float) -> str:
+        """A tint for a value from −1 to 1, pale enough to stand behind text."""
+        colour = bytes.fromhex((self.positive if amount >= 0 else self.negative)[1:])
+        strength = 0.42 * min(abs(amount), 1) ** 2
+        return "#" + bytes(round(255 - strength * (255 - part)) for part in colour).hex()
+
     @property
     def is_monochrome(self) -> bool:
         return self.positive == self.negative

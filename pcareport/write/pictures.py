@@ -43,9 +43,9 @@ def as_svg(document: Document, figure: Figure) -> str:
     return svg[svg.index("<svg") :]
 
 
-def as_png(document: Document, figure: Figure) -> bytes:
+def as_png(document: Document, figure: Figure, dpi: int = _WORD_DPI) -> bytes:
     with own_settings():
-        return _saved(_drawn(document, figure), "png", _WORD_DPI)
+        return _saved(_drawn(document, figure), "png", dpi)
 
 
 def each_alone(document: Document, form: str) -> list[tuple[str, bytes]]:

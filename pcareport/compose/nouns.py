@@ -1,0 +1,43 @@
+"""What to call the rows: shops, prefectures, respondents, or just rows."""
+
+import re
+import tomllib
+import unicodedata
+from functools import cache
+from importlib.resources import files
+
+from pcareport.analysis.result import Analysis
+from pcareport.text import Name, Phrase, say
+
+OWN_NOUN = "rows"  # the entry of --labels in which the user tells
+_KEY_SUFFIX = re.compile(r"[\s_.-]*(名称?|コード|番号|name|code|id|no\.?|number)$")
+# Rows' own names say more than a heading such as 地域.
+_ENDINGS = {
+    "prefecture": re.compile("北海道|東京都|京都府|大阪府|.{2,3}県"),
+    "shop": re.compile(".*[^支]店"),
+}
+
+
+def noun_of(analysis: Analysis) -> Phrase:
+    if OWN_NOUN in analysis.labels:
+        return say("noun.own", name=Name(OWN_NOUN))
+    rows = analysis.rows
+    if rows is not None and rows.labelled:
+        for noun, pattern in _ENDINGS.items():
+            if all(pattern.fullmatch(str(name)) for name in rows.names[:100]):
+                return say(f"noun.{noun}")
+    columns = analysis.reading.named("label") or analysis.reading.named("identifier")
+    nouns = [_nouns_by_heading().get(_subject(column)) for column in columns]
+    # With a year beside it, a row is no longer one shop.
+    return say(f"noun.{nouns[-1]}") if nouns and all(nouns) else say("noun.row")
+
+
+def _subject(heading: str) -> str:
+    """店舗コード is about 店舗, and `Shop name` about shop."""
+    return _KEY_SUFFIX.sub("", unicodedata.normalize("NFKC", heading).casefold().strip())
+
+
+@cache
+def _nouns_by_heading() -> dict[str, str]:
+    lists = tomllib.loads(files("pcareport.templates").joinpath("nouns.toml").read_text("utf-8"))
+    return {heading: noun for noun, headings in lists.items() for heading in headings}
