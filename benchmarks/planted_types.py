@@ -85,7 +85,10 @@ PLANTED: dict[str, tuple[int, Maker]] = {
     "3 types of 60, 25, 15 %, 8 SD": (3, lambda rng, n: planted(rng, n, [60, 25, 15], 8)),
     "3 types, 8 SD, skewed": (3, lambda rng, n: np.exp(planted(rng, n, [1, 1, 1], 8) / 4)),
     "3 types, 8 SD, as ratings": (3, lambda rng, n: ratings(planted(rng, n, [1] * 3, 8) / 2, rng)),
-    "3 types, 8 SD, one outlier": (3, lambda rng, n: with_outlier(planted(rng, n, [1] * 3, 8), rng)),
+    "3 types, 8 SD, one outlier": (
+        3,
+        lambda rng, n: with_outlier(planted(rng, n, [1] * 3, 8), rng),
+    ),
 }
 
 

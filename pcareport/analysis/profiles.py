@@ -41,7 +41,10 @@ def profile_of(rows: Rows, codes: Codes, count: int, beyond_chance: bool = True)
 
     centre, overall = _mean(rows.values, weights), _mean(rows.original, weights)
     sd = np.sqrt(_mean((rows.values - centre) ** 2, weights))
-    gaps, originals = (means(rows.values) - centre) / np.where(sd > 0, sd, np.inf), means(rows.original)
+    gaps, originals = (
+        (means(rows.values) - centre) / np.where(sd > 0, sd, np.inf),
+        means(rows.original),
+    )
     # After a transform, rows can be high as analysed and low as recorded. That marks nothing.
     gaps = np.where(gaps * (originals - overall) > 0, gaps, 0)
 

@@ -1,6 +1,6 @@
 """The rows in the order of their scores on one component."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -69,18 +69,13 @@ def ranks(scores: Array, among: Array) -> pd.arrays.IntegerArray:
 
 
 def rank_rows(
-    model: Model,
-    rows: Rows | None,
-    every_row: Callable[[], Iterable[Rows]],
-    component: str,
-    highlight: Sequence[str] = (),
-) -> Ranking:
-    if rows is None:
-        raise PcaReportError(say("error.no_rows_for", option="--rank"))
+    model: Model, every_row: Iterable[Rows], component: str | None, highlight: Sequence[str]
+) -> Ranking | None:
+    if component is None:
+        return None
     _check(model, component)
     coefficients = Ranking(component).axis(model, model.fit.vectors[:, : model.shown])
-    batches = [rows] if len(rows.values) == model.n else every_row()
-    names, scaled, scores, weights = _gathered(model, batches, coefficients, highlight)
+    names, scaled, scores, weights = _gathered(model, every_row, coefficients, highlight)
     mean = float(np.average(scores, weights=weights))
     sd = float(np.sqrt(np.cov(scores, aweights=weights)))
 

@@ -13,6 +13,8 @@ from pcareport.analysis.comparison import Anchor, Comparison, Core
 from pcareport.analysis.intake import Dataset
 from pcareport.analysis.model import Model, component_names
 from pcareport.analysis.parts import Dominant, Groups, Labels, Rows, Shape, Unusual
+from pcareport.analysis.ranking import Ranking
+from pcareport.analysis.types import Types
 from pcareport.errors import PcaReportError
 from pcareport.options import Options
 from pcareport.read.record import Reading
@@ -35,6 +37,8 @@ class Analysis(Model):
     dominant: tuple[Dominant, ...] = ()
     groups: Groups | None = None
     other_groups: tuple[Groups, ...] = ()
+    types: Types | None = None
+    ranking: Ranking | None = None
     supplements: dict[str, Array] = field(default_factory=dict)  # correlations with components
     labels: Labels = field(default_factory=dict)
     anchor: Anchor | None = None

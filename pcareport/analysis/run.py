@@ -1,5 +1,6 @@
 """From an open table to an `Analysis`, which is built once from finished parts."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -7,13 +8,15 @@ import numpy as np
 import pandas as pd
 
 from pcareport.analysis.compare import core_of, follow_signs, remember
-from pcareport.analysis.digest import Digest
+from pcareport.analysis.digest import Digest, filled
 from pcareport.analysis.intake import Dataset, Intake, take
 from pcareport.analysis.labels import read_labels
 from pcareport.analysis.model import Model
 from pcareport.analysis.naming import names_for
 from pcareport.analysis.parts import Groups, Rows, Settings, Shape
+from pcareport.analysis.ranking import rank_rows
 from pcareport.analysis.result import Analysis
+from pcareport.analysis.types import find_types
 from pcareport.analysis.unusual import screen_rows
 from pcareport.errors import PcaReportError
 from pcareport.options import COLUMNS, READING, RESHAPING, Options
@@ -30,6 +33,7 @@ from pcareport.stats.pca import Fit, decompose
 from pcareport.stats.retention import Retention, retain
 from pcareport.stats.rotation import Rotation, rotate
 from pcareport.stats.stability import Stability, assess_stability
+from pcareport.text import say
 from pcareport.values import as_typed
 
 _ALL_VECTORS_UP_TO = 200  # variables; beyond, only the leading eigenvectors are held
@@ -60,6 +64,9 @@ def run(
         "period": period,
     }
     if dataset is None or digest is None:
+        if options.rank or isinstance(options.types, int):
+            option = "--rank" if options.rank else "--types"
+            raise PcaReportError(say("error.no_rows_for", option=option))
         return Analysis(**common, shape=Shape.normal(len(model.variables)))
 
     rows = _rows(dataset, digest.sample)
@@ -67,6 +74,8 @@ def run(
     shape = Shape.of(model.fit, rows.values, digest.low)
     screening = screen_rows(model, digest, dataset)
     groupings = _groupings(rows, scores)
+    every_row = partial(_every_row, model, dataset, rows)
+    earlier_types = baseline.types if baseline else None
     return Analysis(
         **common,
         shape=shape,
@@ -79,6 +88,8 @@ def run(
         supplements=_supplements(model.recipe, digest.sample, scores),
         positions=remember(model, rows),
         core=core_of(model, rows, shape),
+        types=find_types(model, rows, every_row(), options.types, baseline, earlier_types),
+        ranking=rank_rows(model, every_row(), options.rank, options.highlight),
         rows=rows,
         dataset=dataset,
     )
@@ -113,6 +124,14 @@ def _rows(dataset: Dataset, sample: Batch) -> Rows:
         labelled=sample.labels is not None,
         dated=recipe.dated,
     )
+
+
+def _every_row(model: Model, dataset: Dataset, held: Rows) -> Iterator[Rows]:
+    """A large table is read again, and only by whoever goes through this."""
+    if len(held.values) == model.n:
+        yield held
+    else:
+        yield from (_rows(dataset, filled(batch, model.imputer)) for batch in dataset.batches())
 
 
 def _stability(model: Model, rows: Rows, moments: Moments) -> Stability | None:

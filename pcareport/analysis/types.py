@@ -1,6 +1,6 @@
 """Types: clusters of rows on the kept components, where the table has any or the user asks."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from string import ascii_uppercase
 from typing import Literal
@@ -83,16 +83,14 @@ class Types:
 
 def find_types(
     model: Model,
-    rows: Rows | None,
-    every_row: Callable[[], Iterable[Rows]],
+    rows: Rows,
+    every_row: Iterable[Rows],
     wanted: int | str,
     baseline: Model | None = None,
     earlier: Types | None = None,
 ) -> Types | None:
     """`wanted` is a number, "auto" or "none". `earlier` are the types of the baseline."""
-    if rows is None and isinstance(wanted, int):
-        raise PcaReportError(say("error.no_rows_for", option="--types"))
-    if rows is None or wanted == "none" or (wanted == "auto" and (rows.groups or rows.scales)):
+    if wanted == "none" or (wanted == "auto" and (rows.groups or rows.scales)):
         return None
     points, weights = model.fit.scores(rows.values, model.k), weights_of(rows)
     coefficients = model.fit.vectors[:, : model.k] / model.fit.divisor[:, None]
@@ -113,7 +111,7 @@ def find_types(
         letters = _by_size(points, centres, weights)
     centres = centres[np.argsort(letters)]
     codes, count = nearest(points, centres), len(centres)
-    sizes, shares = _counted(model, [rows] if len(points) == model.n else every_row(), centres)
+    sizes, shares = _counted(model, every_row, centres)
     profile = profile_of(rows, codes, count, beyond_chance=False)
     outwards = np.argsort(squared_distances(points, centres).min(axis=0).round(9), kind="stable")
     return Types(

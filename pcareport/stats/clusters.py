@@ -74,7 +74,10 @@ def silhouette(points: Array, centres: Array, weights: Array) -> float:
     members = np.unique(codes := nearest(sample, centres))[:, None] == codes
     if len(members) < 2:
         return 0.0
-    totals, sizes = (members * shares) @ np.sqrt(squared_distances(sample, sample)), members @ shares
+    totals, sizes = (
+        (members * shares) @ np.sqrt(squared_distances(sample, sample)),
+        members @ shares,
+    )
     own = members.argmax(axis=0)
     company = sizes[own] - shares
     is_alone = members.sum(axis=1)[own] == 1

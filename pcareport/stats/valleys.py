@@ -105,7 +105,7 @@ def single_clouds(values: Array, count: int) -> Array:
     """Tables like this one, but with no clusters: a Gaussian copula (Cario and Nelson, 1997).
 
     Each variable's distinct values are spaced evenly. That closes any gap in a measurement and
-    makes it flat, the single peak most easily taken for two; ratings and 0/1 items stay as they are.
+    makes it flat, the single peak most easily taken for two; ratings and 0/1 items stay the same.
     """
     rows, width = values.shape
     steps = np.column_stack([np.unique(column, return_inverse=True)[1] for column in values.T])
@@ -113,7 +113,9 @@ def single_clouds(values: Array, count: int) -> Array:
     margins = np.sort(steps, axis=0)
     variances, axes = np.linalg.eigh(_latent_correlations(steps.T @ steps / rows, margins))
     root = (axes * np.sqrt(np.maximum(variances, 0))) @ axes.T
-    normal = generator().standard_normal((count * rows, width)) @ (root / np.linalg.norm(root, axis=0))
+    normal = generator().standard_normal((count * rows, width)) @ (
+        root / np.linalg.norm(root, axis=0)
+    )
     places = np.minimum((ndtr(normal) * rows).astype(int), rows - 1)
     drawn = np.take_along_axis(margins * values.std(axis=0), places, axis=0)
     return drawn.reshape(count, rows, width)
