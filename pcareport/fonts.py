@@ -9,6 +9,7 @@ from typing import Any
 import uharfbuzz
 
 from pcareport.errors import PcaReportError
+from pcareport.text import say
 
 FAMILY = "PCAReport Sans"
 WEIGHTS = {"Regular": 400, "Bold": 700}
@@ -23,7 +24,7 @@ def _font(weight: str = "Regular") -> Any:
     path = font_path(weight)
     face = uharfbuzz.Face(uharfbuzz.Blob.from_file_path(path)) if path.is_file() else None
     if not face or not face.glyph_count:
-        raise PcaReportError(f"The font {path} is missing or damaged. Reinstall pcareport.")
+        raise PcaReportError(say("error.font_damaged", path=str(path)))
     return uharfbuzz.Font(face)
 
 

@@ -1,59 +1,77 @@
-"""Helper processes. Only the command starts them; the library never does."""
+"""What affects a whole process: signals, the collector, temporary files. Not for the library."""
 
 import gc
 import logging
-import multiprocessing
 import os
+import shutil
 import signal
 import sys
-import threading
+import tempfile
 from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import NoReturn
 
-from pcareport.threads import cores
-from pcareport.write.typeset import warm_up
+from pcareport.write.files import abandon_batches
+from pcareport.write.typesetter import stop_typesetters
 
-
-def pool(workers: int) -> ProcessPoolExecutor:
-    # Forking is quicker, but safe only on Linux and before there are other threads.
-    can_fork = sys.platform == "linux" and hasattr(os, "fork") and threading.active_count() == 1
-    context = multiprocessing.get_context("fork" if can_fork else "spawn")
-    return ProcessPoolExecutor(workers, context, initializer=_prepare)
+INTERRUPTED = 130
+_STOPPING = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+GRACE = 2  # seconds in which a worker may clear away its drafts
 
 
 @contextmanager
-def typesetter() -> Iterator[Executor | None]:
-    """A process that loads WeasyPrint at once; none where it could not run beside this one."""
-    try:
-        helper = pool(1) if cores() > 1 else None
-    except (OSError, NotImplementedError):  # some sandboxes have no semaphores
-        helper = None
-    if helper is None:
-        yield None
-        return
-    with helper:
-        others = set(multiprocessing.active_children())
-        loading = helper.submit(warm_up)
-        started = set(multiprocessing.active_children()) - others
+def own_process() -> Iterator[None]:
+    """Tune this process for one short run, and leave nothing behind however the run ends.
+
+    Every temporary file, a library's or a worker's too, goes into one folder that is removed.
+    """
+    gc.disable()  # a run is short, and collecting costs a fifth of it
+    # BLAS threads would fight our other processes for the cores, which is far slower than none.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)  # such as: home is read-only
+    scratch = None
+
+    def remove_scratch() -> None:
+        if scratch:
+            shutil.rmtree(scratch, ignore_errors=True)
+
+    def stop(*_: object) -> None:
+        # An exception raised here could be lost in a finaliser or in a library's `except`.
+        _on_stopping_signals(signal.SIG_IGN)
         try:
-            yield helper
+            _stop_workers()
+            stop_typesetters()
+            abandon_batches()
+            remove_scratch()
         finally:
-            if not loading.done():  # never needed, so do not wait for it
-                for process in started:
-                    process.kill()
+            os._exit(INTERRUPTED)
+
+    _on_stopping_signals(stop)
+    with suppress(OSError):  # nowhere to write, which only some runs will mind
+        scratch = tempfile.tempdir = os.environ["TMPDIR"] = tempfile.mkdtemp(prefix="pcareport-")
+    try:
+        yield
+    finally:
+        remove_scratch()
+        _on_stopping_signals(signal.SIG_IGN)  # the work is done, and its status stands
 
 
-def _prepare() -> None:
-    gc.disable()
-    logging.getLogger("matplotlib").setLevel(logging.ERROR)  # a spawned process inherits nothing
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_die_with_parent, daemon=True).start()
+def _on_stopping_signals(handler: "signal._HANDLER") -> None:
+    for name in _STOPPING:
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, handler)
 
 
-def _die_with_parent() -> None:
-    """A killed run must leave no process behind to hold its lock or write its files."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+def _stop_workers() -> None:
+    if multiprocessing := sys.modules.get("multiprocessing"):
+        workers = multiprocessing.active_children()
+        for worker in workers:
+            worker.terminate()
+        for worker in workers:
+            worker.join(GRACE)
+            worker.kill()
+
+
+def pool(workers: int) -> NoReturn:
+    raise NotImplementedError

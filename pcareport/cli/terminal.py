@@ -1,20 +1,19 @@
-"""What the commands print. The sentences are the report's own, in English."""
+"""What the commands print. Most of the sentences are the report's own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pcareport.analysis.naming import is_component
 from pcareport.analysis.result import Analysis
 from pcareport.compose import source
-from pcareport.compose.build import findings
 from pcareport.compose.choice import decision
-from pcareport.compose.summary import cautions
 from pcareport.compose.verdict import verdict
 from pcareport.compose.view import View
-from pcareport.errors import listed
+from pcareport.errors import examples, listed
 from pcareport.read.record import Column, Reading
-from pcareport.text import Voice, display_width, format_number, say, shortened
+from pcareport.text import Text, Voice, display_width, say, shortened
+from pcareport.write.outputs import Material
 
 if TYPE_CHECKING:
     from pcareport.jobs.outcome import Outcome
@@ -22,21 +21,27 @@ if TYPE_CHECKING:
 _ENGLISH = Voice.of("en").inline
 
 
-def summary(analysis: Analysis, written: list[Path], title: str | None) -> Iterator[str]:
+def summary(material: Material, written: list[Path], language: str) -> Iterator[Text]:
+    analysis, document = material.analysis, material.document
     view, reading = View(analysis), analysis.reading
-    yield f"{analysis.n:,} rows × {view.p:,} variables"
-    for entries in filter(None, (source.how_read(reading), source.column_entries(reading, 6))):
-        yield "  " + " | ".join(line.strip() for line in _indented(entries))
+    words = Voice.of(language, analysis.labels, document.numbers, analysis.variables).inline
+    yield say("terminal.size", rows=analysis.n, variables=view.p)
+    for entries in (source.how_read(reading), source.column_entries(reading, 6)):
+        if entries:
+            yield "  " + " | ".join(shortened(words(_entry(each)), 240) for each in entries)
     yield from _indented(source.row_entries(reading, 12))
-    kept = format_number(view.kept, "pct1")
-    yield f"k = {analysis.k}, keeping {kept} of the variance. {_ENGLISH(decision(view))}"
+    yield words([say("terminal.kept", k=analysis.k, kept=view.kept), decision(view)])
     if analysis.comparison:
-        yield _ENGLISH(verdict(view))
-    for caution in cautions(findings(view)):
-        yield f"Caution: {_ENGLISH(caution)}"
-    if unused := _unused_labels(analysis, title):
-        yield f"Note: --labels names no column, group or row with: {listed(unused, 5)}"
-    yield f"Wrote {listed(written, 100, 1000)}"
+        yield words(verdict(view))
+    yield from (words(say("terminal.caution", text=text)) for text in document.cautions)
+    yield from (words(say("terminal.advice", text=text)) for text in document.advice)
+    if unused := _unused_labels(analysis, material.options.title):
+        yield say("terminal.unused_labels", names=examples(unused, 5))
+    yield wrote(written)
+
+
+def wrote(paths: Sequence[Path]) -> Text:
+    return say("terminal.wrote", paths=tuple(map(str, paths)))
 
 
 def _unused_labels(analysis: Analysis, title: str | None) -> list[str]:
@@ -44,40 +49,52 @@ def _unused_labels(analysis: Analysis, title: str | None) -> list[str]:
     some_names_unseen = rows and rows.labelled and len(rows.names) < analysis.n
     if not analysis.labels or some_names_unseen:
         return []
-    known = {title, *(column.name for column in analysis.reading.columns)}
-    known.update(analysis.groups.names if analysis.groups else ())
-    known.update(rows.names if rows else ())
+    known = {title, *analysis.variables, *(column.name for column in analysis.reading.columns)}
+    if rows:
+        known.update(rows.names, *rows.groups.values())
     return [name for name in analysis.labels if name not in known and not is_component(name)]
 
 
-def _indented(entries: list[source.Entry]) -> list[str]:
-    return [f"  {_ENGLISH(item)}: {shortened(_ENGLISH(detail), 200)}" for item, detail in entries]
+def _entry(entry: source.Entry) -> Text:
+    return say("terminal.entry", item=entry[0], detail=entry[1])
 
 
-def inspection(reading: Reading) -> Iterator[str]:
-    yield f"{reading.rows:,} rows × {len(reading.named('variable')):,} variables"
+def _indented(entries: list[source.Entry]) -> list[Text]:
+    return [say("terminal.indented", text=_entry(entry)) for entry in entries]
+
+
+def inspection(reading: Reading) -> Iterator[Text]:
+    yield say("terminal.size", rows=reading.rows, variables=len(reading.named("variable")))
     yield from _indented(source.how_read(reading) + source.row_entries(reading, 30))
     yield ""
     room = min(40, max((display_width(column.name) for column in reading.columns), default=0))
     for column in reading.columns:
-        yield f"{column.name}{' ' * (room - display_width(column.name))}  {_about(column)}"
+        line: Text = column.name + " " * (room - display_width(column.name))
+        first, *rest = _facts(column)
+        line = say("terminal.column", name=line, fact=first)
+        for fact in rest:
+            line = say("terminal.further", line=line, fact=fact)
+        yield line
 
 
-def _about(column: Column) -> str:
-    used = column.role in source.USED
-    facts = [column.role if used else f"left out: {_ENGLISH(say(f'role.{column.role}'))}"]
-    facts += [f"{column.missing:,} missing"] * bool(column.missing)
-    facts += [_ENGLISH(say(f"form.{form}")) for form in column.forms]
-    facts += [f"“{stray.text}” on line {stray.line} is not a number" for stray in column.strays[:3]]
-    return "; ".join(facts)
+def _facts(column: Column) -> Iterator[Text]:
+    if column.role in source.USED:
+        yield say(f"use.{column.role}")
+    else:
+        yield say("terminal.left_out", reason=say(f"role.{column.role}"))
+    if column.missing:
+        yield say("terminal.missing", count=column.missing)
+    yield from (say(f"form.{form}") for form in column.forms)
+    for stray in column.strays[:3]:
+        yield say("terminal.stray", text=stray.text, line=str(stray.line))
 
 
-def scoring_notes(reading: Reading, filled: bool) -> Iterator[str]:
-    yield f"{reading.rows:,} rows read"
+def scoring_notes(reading: Reading, filled: bool) -> Iterator[Text]:
+    yield say("terminal.rows_read", count=reading.rows)
     yield from _indented(source.row_entries(reading, 12))
     if reading.gaps:
-        effect = "were filled" if filled else "leave their rows without scores"
-        yield f"  Missing values in {listed(reading.gaps)} {effect}."
+        key = "terminal.gaps_filled" if filled else "terminal.gaps_unscored"
+        yield say("terminal.indented", text=say(key, columns=examples(reading.gaps)))
 
 
 def failures(column: str | None, outcomes: list["Outcome"]) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """Write an analysis in whichever formats the file names ask for."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import Executor
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,14 +12,16 @@ from pcareport.compose.document import Document
 from pcareport.errors import PcaReportError
 from pcareport.options import Options
 from pcareport.store.saving import to_json
-from pcareport.write.files import Batch
+from pcareport.text import say
+from pcareport.write.files import Batch, refuse_overwriting
+from pcareport.write.typesetter import Typesetter
 
 
 @dataclass(frozen=True)
 class Material:
     analysis: Analysis
     options: Options
-    helper: Executor | None = None  # another process, which can lay out the PDF
+    helper: Typesetter | None = None
 
     @cached_property
     def document(self) -> Document:
@@ -86,14 +87,27 @@ WRITERS: dict[str, Callable[[Material, BinaryIO], None]] = {
 def check_formats(paths: Sequence[Path]) -> None:
     for path in paths:
         if path.suffix.lower() not in WRITERS:
-            raise PcaReportError(
-                f"Cannot tell the format of {path}. End its name with one of: {' '.join(WRITERS)}"
-            )
+            endings = " ".join(WRITERS)
+            raise PcaReportError(say("error.output_format", path=str(path), endings=endings))
+
+
+def check_outputs(outputs: Sequence[Path], inputs: Iterable[Path], options: Options) -> None:
+    """Refuse before the work starts what would only be refused after it."""
+    check_formats(outputs)
+    refuse_overwriting(outputs, [*inputs, *files_named_in(options)])
+
+
+def files_named_in(options: Options) -> list[Path]:
+    """The inputs other than the table."""
+    named = [options.labels, options.baseline, options.join, options.css, options.logo]
+    templates = options.templates.rglob("*") if options.templates else ()
+    return [path for path in (*named, *templates) if isinstance(path, Path)]
 
 
 def write_outputs(material: Material, paths: Sequence[Path], batch: Batch) -> list[Path]:
-    written = list(paths)
-    for path in paths:
+    batch.inputs += files_named_in(material.options)
+    written = list(dict.fromkeys(paths))
+    for path in written:
         with batch.open(path) as stream:
             WRITERS[path.suffix.lower()](material, stream)
     if folder := material.options.figures:

@@ -5,50 +5,52 @@ placeholder image for each figure, and each placeholder is then swapped for the 
 Position and tags stay WeasyPrint's, and the two libraries can work at the same time.
 """
 
+import datetime
 import io
 import zlib
-from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
 from pcareport.analysis.result import Analysis
 from pcareport.compose.document import Document, Figure
 from pcareport.compose.unusual import PRINTED
+from pcareport.errors import PcaReportError
 from pcareport.store.saving import to_json
+from pcareport.text import say
 from pcareport.write import html
 from pcareport.write.typeset import Pages, typeset
+from pcareport.write.typesetter import Typesetter
 
-_MARK = 3  # a placeholder is this many pixels high, and as wide as its figure's number
+if TYPE_CHECKING:
+    import pikepdf
+
+# A placeholder is a column of grey pixels that spell this, and then its figure's name.
+_MARK = b"figure:"
+_TALLEST_PLACEHOLDER = 100
 
 
-def to_pdf(document: Document, analysis: Analysis, helper: Executor | None = None) -> bytes:
+def to_pdf(document: Document, analysis: Analysis, helper: Typesetter | None = None) -> bytes:
     pages = _pages(document)
-    laid_out = helper.submit(typeset, pages).result if helper else partial(typeset, pages)
-    # Everything from here to laid_out() overlaps with the helper's work, imports included.
+    finish_typesetting = helper.submit(pages) if helper else partial(typeset, pages)
+    # Everything from here to finish_typesetting() overlaps with the helper's work, imports too.
     import pikepdf
 
     from pcareport.write.pictures import as_pdf_pages
 
     figures, numbers, output = as_pdf_pages(document), _attachment(analysis), io.BytesIO()
-    packed = zlib.compress(numbers, 1)
-    with pikepdf.open(io.BytesIO(figures)) as drawings, pikepdf.open(io.BytesIO(laid_out())) as pdf:
-        _set_figures(pdf, drawings)
-        date = f"D:{document.date:%Y%m%d}000000Z"
-        attached = pikepdf.AttachedFileSpec(
-            pdf,
-            numbers,
-            description="The numbers behind this report",
-            filename="analysis.json",
-            mime_type="application/json",
-            creation_date=date,
-            mod_date=date,
-            relationship=pikepdf.Name.Data,
-        )
-        attached.get_file().obj.write(packed, filter=pikepdf.Name.FlateDecode)
-        pdf.attachments["analysis.json"], pdf.Root.AF = attached, [attached.obj]
+    laid_out = finish_typesetting()
+    with (
+        pikepdf.open(io.BytesIO(figures)) as drawings,
+        pikepdf.open(io.BytesIO(laid_out.pdf)) as pdf,
+    ):
+        names = [figure.name for figure in document.figures]
+        shown = _set_figures(pdf, dict(zip(names, drawings.pages[1:], strict=True)))
+        if lost := [name for name in names if _id(name) in laid_out.anchors and name not in shown]:
+            raise PcaReportError(say("error.figure_lost", name=lost[0]))
+        _attach(pdf, numbers, document.date)
         pdf.save(
             output,
             deterministic_id=True,
@@ -67,29 +69,84 @@ def _attachment(analysis: Analysis) -> bytes:
 
 def _pages(document: Document) -> Pages:
     resources: dict[str, bytes] = {}
-    order = [figure.name for figure in document.figures]
+    options = document.options
 
     def served(name: str, content: bytes) -> str:
         resources[f"report:/{name}"] = content
         return f"report:/{name}"
 
     def placeholder(figure: Figure) -> Markup:
-        width = order.index(figure.name) + 1
-        url = served(f"{figure.name}.pgm", b"P5 %d %d 255 " % (width, _MARK) + bytes(width * _MARK))
-        image = Markup('<img src="{}" alt="{}" style="width: {}pt; height: {}pt">')
-        return image.format(url, html.describe(document, figure), figure.width, figure.height)
+        pixels = _MARK + figure.name.encode()
+        url = served(f"{figure.name}.pgm", b"P5 1 %d 255 " % len(pixels) + pixels)
+        image = Markup('<img id="{}" src="{}" alt="{}" style="width: {}pt; height: {}pt">')
+        about = html.describe(document, figure)
+        return image.format(_id(figure.name), url, about, figure.width, figure.height)
 
     page, css = html.render(document, placeholder), html.style_sheet(document, "print.css")
-    css = html.font_faces(page + css, served) + css
-    first = f"section-{document.sections[0].name}" if document.summary else None
-    return Pages(page, css, resources, first)
+    lettering = _logo_text(document)
+    css = html.font_faces(page + css + lettering, served) + css
+    first = (
+        f"section-{document.sections[0].name}" if document.summary and document.sections else None
+    )
+    customised = options.css or options.templates or lettering.strip()
+    return Pages(page, css, resources, first, own_fonts_only=not customised)
 
 
-def _set_figures(pdf: Any, drawings: Any) -> None:
-    shelf = pdf.pages[0].Resources.XObject  # all pages share one
-    for name, image in list(shelf.items()):
-        if image.get("/Height") == _MARK and image.Width < len(drawings.pages):
-            form = pdf.copy_foreign(drawings.pages[image.Width].as_form_xobject())
-            width, height = (float(side) for side in list(form.BBox)[2:])
-            form.Matrix = [1 / width, 0, 0, 1 / height, 0, 0]  # an image fills the unit square
-            shelf[name] = form
+def _logo_text(document: Document) -> str:
+    if document.options.logo is None:
+        return ""
+    from pcareport.write.branding import logo_text
+
+    return logo_text(document.options.logo)
+
+
+def _id(figure_name: str) -> str:
+    return f"picture-{figure_name}"
+
+
+def _set_figures(pdf: "pikepdf.Pdf", drawings: dict[str, "pikepdf.Page"]) -> set[str]:
+    """Turn each placeholder into its drawing, whichever page or group uses it. Gives the names."""
+    import pikepdf
+
+    shown = set()
+    for image in pdf.objects:
+        if not isinstance(image, pikepdf.Stream) or (name := _placeholder(image)) not in drawings:
+            continue
+        form = pdf.copy_foreign(drawings[name].as_form_xobject())
+        width, height = (float(side) for side in list(form.BBox)[2:])
+        form.Matrix = [1 / width, 0, 0, 1 / height, 0, 0]  # an image fills the unit square
+        for key in set(image.keys()) - {"/Length"}:
+            del image[key]
+        image.write(form.read_bytes())
+        for key in set(form.keys()) - {"/Length", "/Filter", "/DecodeParms"}:
+            image[key] = form[key]
+        shown.add(name)
+    return shown
+
+
+def _placeholder(stream: "pikepdf.Stream") -> str:
+    """The name of the figure for which this stands, if it does."""
+    is_column = stream.get("/Width") == 1 and int(stream.Height) <= _TALLEST_PLACEHOLDER
+    if not is_column or stream.get("/Filter") != "/FlateDecode":
+        return ""
+    pixels = stream.read_bytes()
+    return pixels.removeprefix(_MARK).decode(errors="replace") if pixels.startswith(_MARK) else ""
+
+
+def _attach(pdf: "pikepdf.Pdf", numbers: bytes, date: datetime.date) -> None:
+    import pikepdf
+
+    stamp = f"D:{date:%Y%m%d}000000Z"
+    attached = pikepdf.AttachedFileSpec(
+        pdf,
+        numbers,
+        description="The numbers behind this report",
+        filename="analysis.json",
+        mime_type="application/json",
+        creation_date=stamp,
+        mod_date=stamp,
+        relationship=pikepdf.Name.Data,
+    )
+    # Digits pack almost as well at the quickest level.
+    attached.get_file().obj.write(zlib.compress(numbers, 1), filter=pikepdf.Name.FlateDecode)
+    pdf.attachments["analysis.json"], pdf.Root.AF = attached, [attached.obj]

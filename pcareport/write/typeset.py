@@ -1,7 +1,6 @@
 """Lay HTML out as a tagged PDF/A-3 with WeasyPrint.
 
-This module imports little else, so that the command can run it in a second process, which
-loads WeasyPrint while the first loads pandas and analyses the table.
+This module imports little else, so that a second process can run it: see `typesetter`.
 """
 
 import contextlib
@@ -9,14 +8,17 @@ import io
 import logging
 import re
 import sys
+import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from types import ModuleType
 from typing import Any
 
 from pcareport.errors import PcaReportError
+from pcareport.text import say
 
-# The fonts arrive already cut down, which WeasyPrint would do far more slowly.
-PDF_OPTIONS = {"pdf_variant": "pdf/a-3a", "pdf_tags": True, "full_fonts": True}
+# Compressing is left to the last step, which has to rewrite the file anyway.
+_OPTIONS = {"pdf_variant": "pdf/a-3a", "pdf_tags": True, "uncompressed_pdf": True}
 # Tried in turn until the summary fits on page 1.
 _NO_PICTURE = ".first-page figure { display: none }"
 _SQUEEZES = (
@@ -25,46 +27,42 @@ _SQUEEZES = (
     _NO_PICTURE + ".first-page { font-size: 9pt; line-height: 1.4 }",
     _NO_PICTURE + ".first-page { font-size: 8.3pt; line-height: 1.4 }",
 )
-_PANGO_FIXES = {
-    "darwin": "brew install pango\nIf it is installed: export DYLD_FALLBACK_LIBRARY_PATH="
-    "$(brew --prefix)/lib",
-    "win32": "Install MSYS2 (msys2.org), and in its shell: pacman -S mingw-w64-x86_64-pango\n"
-    "Then: set WEASYPRINT_DLL_DIRECTORIES=C:\\msys64\\mingw64\\bin",
-    "linux": "Debian or Ubuntu: sudo apt-get install libpango-1.0-0 libpangoft2-1.0-0\n"
-    "Fedora: sudo dnf install pango; Alpine: apk add pango",
-}
 
 
 @dataclass(frozen=True)
 class Pages:
     html: str
     css: str
-    resources: dict[str, bytes]  # by URL
-    first_section: str | None  # the anchor that must open page 2
+    resources: dict[str, bytes] = field(default_factory=dict)  # by URL
+    first_section: str | None = None  # the anchor that must open page 2
+    own_fonts_only: bool = True  # those arrive already cut down; a system font does not
 
 
-def load_weasyprint() -> Any:
+@dataclass(frozen=True)
+class Typeset:
+    pdf: bytes
+    anchors: frozenset[str]  # the ids of the elements that reached a page
+
+
+def load_weasyprint() -> ModuleType:
     try:
-        with contextlib.redirect_stdout(io.StringIO()):  # it prints advice of its own on failure
+        # It prints advice of its own on failure. It also warns of a missing subsetter and of a
+        # system without fonts, neither of which our pages need.
+        with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
             import weasyprint
     except OSError:
-        fix = _PANGO_FIXES.get(sys.platform, _PANGO_FIXES["linux"])
-        raise PcaReportError(
-            f"A PDF needs the Pango library, which was not found. To install it:\n{fix}\n"
-            "With conda: conda install -c conda-forge pango\n"
-            "Other formats work without it, such as -o report.html."
-        ) from None
+        system = sys.platform if sys.platform in ("darwin", "win32") else "linux"
+        raise PcaReportError(say("error.no_pango", fix=say(f"pango.{system}"))) from None
     return weasyprint
 
 
 def warm_up() -> None:
-    with contextlib.suppress(PcaReportError):  # reported when a PDF is really needed
-        load_weasyprint()
+    """Have WeasyPrint do what it otherwise puts off until the first document."""
+    typeset(Pages("<title>-</title><p>-", ""))
 
 
-def typeset(pages: Pages) -> bytes:
+def typeset(pages: Pages) -> Typeset:
     weasyprint = load_weasyprint()
-    from weasyprint.text.fonts import FontConfiguration
     from weasyprint.urls import FatalURLFetchingError, URLFetcherResponse
 
     class Offline(weasyprint.URLFetcher):  # type: ignore[name-defined]
@@ -74,23 +72,32 @@ def typeset(pages: Pages) -> bytes:
             return super().fetch(url, headers)
 
     fetcher = Offline(allowed_protocols=["data"], fail_on_errors=True)
+    options = _OPTIONS | {"full_fonts": pages.own_fonts_only}
     try:
-        with _failures_raised():
-            fonts = FontConfiguration()
+        with _failures_raised(), _font_configuration() as fonts:
             for squeeze in _SQUEEZES:
                 css = weasyprint.CSS(
                     string=pages.css + squeeze, font_config=fonts, url_fetcher=fetcher
                 )
                 html = weasyprint.HTML(string=pages.html, base_url="report:/", url_fetcher=fetcher)
-                laid_out = html.render(font_config=fonts, stylesheets=[css], **PDF_OPTIONS)
+                laid_out = html.render(font_config=fonts, stylesheets=[css], **options)
                 if not any(pages.first_section in page.anchors for page in laid_out.pages[2:]):
                     break
-            return bytes(laid_out.write_pdf(**PDF_OPTIONS))
+            anchors = frozenset(anchor for page in laid_out.pages for anchor in page.anchors)
+            return Typeset(laid_out.write_pdf(**options), anchors)
     except FatalURLFetchingError as error:
-        raise PcaReportError(
-            f"{str(error)[:200]}: a report loads no other file and nothing from the network. "
-            "In a style sheet, template or logo, embed it as a data: URL."
-        ) from None
+        raise PcaReportError(say("error.loads_nothing", what=str(error)[:200])) from None
+
+
+@contextlib.contextmanager
+def _font_configuration() -> Iterator[Any]:
+    from weasyprint.text.fonts import FontConfiguration
+
+    fonts = FontConfiguration()
+    try:
+        yield fonts
+    finally:
+        fonts.__del__()  # removes its folder, which must not wait for the collector
 
 
 @contextlib.contextmanager
@@ -111,4 +118,4 @@ def _failures_raised() -> Iterator[None]:
     finally:
         logger.removeHandler(listener)
     if failures:
-        raise PcaReportError(f"The PDF would be incomplete. {failures[0][:120]}")
+        raise PcaReportError(say("error.incomplete_pdf", cause=failures[0][:120]))

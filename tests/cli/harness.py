@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from pcareport import processes
+from pcareport import workers
 from pcareport.cli.main import main
 
 PATIENCE = 120  # seconds; reached only when a test is failing
@@ -32,12 +32,9 @@ class Result:
 @pytest.fixture
 def command(tmp_path, monkeypatch, capsys):
     """Runs the command in an empty folder, as on a machine that cannot start processes."""
-
-    def no_pool(workers):
-        raise NotImplementedError
-
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(processes, "pool", no_pool)
+    monkeypatch.setattr(workers, "_started", lambda work: None)
+    monkeypatch.setattr("pcareport.write.typesetter._can_run_python", lambda: False)
 
     def run(*words):
         try:
