@@ -70,7 +70,9 @@ def _settings(view: View) -> list[Text]:
         "rotate": settings.rotate,
         **settings.given,
     }
-    given = {name: shortened(str(value), 200) for name, value in options.items() if value is not None}
+    given = {
+        name: shortened(str(value), 200) for name, value in options.items() if value is not None
+    }
     if view.style == "paper":
         return [say("term.settings"), "; ".join(f"{name} = {given[name]}" for name in given)]
     return [say("term.options"), " ".join(f"{flag(name)} {given[name]}".strip() for name in given)]

@@ -5,7 +5,16 @@ from dataclasses import replace
 
 from pcareport.analysis.result import Analysis
 from pcareport.compose import appendix, manuscript, summary
-from pcareport.compose.document import Block, Bullets, Document, Figure, Heading, Paragraph, Section, Table
+from pcareport.compose.document import (
+    Block,
+    Bullets,
+    Document,
+    Figure,
+    Heading,
+    Paragraph,
+    Section,
+    Table,
+)
 from pcareport.compose.references import cited
 from pcareport.compose.view import View
 from pcareport.options import Options

@@ -44,7 +44,7 @@ def test_a_checksum_can_break_but_a_word_is_left_whole():
 def test_the_file_is_complete(iris):
     text = source(iris, lang="en", paper="letter")
     sections = re.findall(r"\\section\*\{(.*)\}", text)
-    assert sections == ["Methods", "Results", "Tables", "References"]
+    assert sections == ["Methods", "Results", "References", "Tables"]
     assert sorted(re.findall(r"\\begin(\{\w+\})", text)) == sorted(
         re.findall(r"\\end(\{\w+\})", text)
     )

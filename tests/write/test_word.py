@@ -35,14 +35,6 @@ def composed(analysis, **options):
     return compose(analysis, Options().updated({"date": "2027-03-04", **options}))
 
 
-@pytest.fixture
-def quick(monkeypatch):
-    """Drawing takes most of the time."""
-    picture = io.BytesIO()
-    Image.new("L", (4, 1)).save(picture, "png")
-    monkeypatch.setattr("pcareport.write.word.as_png", lambda *_: picture.getvalue())
-
-
 def styled(word, name):
     return [each.text for each in word.paragraphs if each.style.name == name]
 
@@ -91,20 +83,20 @@ def test_properties_name_nobody(english):
     assert properties.created.date().isoformat() == "2027-03-04"
 
 
-def test_both_languages_share_a_heading(iris, quick):
+def test_both_languages_share_a_heading(iris, no_drawing):
     word = docx.Document(written(composed(iris)))
     assert "データ Data" in styled(word, "Heading 1")
     assert len(styled(word, "Lead English")) == len(styled(word, "Lead")) > 0
     assert word.styles.element.xpath("w:docDefaults//w:lang/@w:eastAsia") == ["ja-JP"]
 
 
-def test_japanese_paper_is_set_in_mincho(iris, quick):
+def test_japanese_paper_is_set_in_mincho(iris, no_drawing):
     word = docx.Document(written(composed(iris, lang="ja", style="paper")))
     assert styled(word, "Heading 1")[:2] == ["方法", "結果"]
     assert word.styles.element.xpath("w:docDefaults//w:rFonts/@w:eastAsia") == ["Yu Mincho"]
 
 
-def test_branding(iris, quick, tmp_path):
+def test_branding(iris, no_drawing, tmp_path):
     Image.new("CMYK", (400, 100)).save(logo := tmp_path / "logo.jpg")
     options = {"logo": logo, "accent": "#aa0011", "footer": "A & <B>", "paper": "letter"}
     word = docx.Document(written(composed(iris, author="山田", **options)))
@@ -145,7 +137,7 @@ def test_the_clock_does_not_change_the_bytes(iris, monkeypatch):
     assert {part.date_time[0] for part in zipfile.ZipFile(first).infolist()} == {1980}
 
 
-def test_a_full_disk_is_an_os_error(iris, quick):
+def test_a_full_disk_is_an_os_error(iris, no_drawing):
     class Full(io.BytesIO):
         def write(self, content):
             raise OSError(errno.ENOSPC, "No space left on device")

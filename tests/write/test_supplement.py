@@ -1,0 +1,107 @@
+"""The paper style, and its prose in Word and LaTeX."""
+
+import io
+import re
+import string
+
+import docx
+import numpy as np
+import pandas as pd
+import pytest
+
+import pcareport
+from pcareport.compose.build import compose
+from pcareport.compose.references import cited, works
+from pcareport.compose.supplement import limitation, with_paragraphs
+from pcareport.options import Options
+from pcareport.text import Voice, catalogue, say
+from pcareport.write.html import to_html
+from pcareport.write.latex import to_latex
+from pcareport.write.word import write_docx
+
+CAUTIONS = [key for key in catalogue("en") if key.startswith("caution.")]
+
+
+def composed(analysis, **options):
+    return compose(analysis, Options().updated({"lang": "en", "style": "paper", **options}))
+
+
+def in_word(document, analysis):
+    stream = io.BytesIO()
+    write_docx(with_paragraphs(document, analysis), stream)
+    return docx.Document(stream)
+
+
+def placeholders(line):
+    return {field for _, field, _, _ in string.Formatter().parse(line) if field}
+
+
+@pytest.fixture(scope="module")
+def short_series():
+    """Few rows, in time order, each like the last."""
+    walks = np.random.default_rng(1).normal(size=(30, 2)).cumsum(axis=0)
+    values = np.repeat(walks, 8, axis=1) + np.random.default_rng(2).normal(0, 0.3, (30, 16))
+    table = pd.DataFrame(values, columns=list("abcdefghijklmnop"))
+    table.insert(0, "date", pd.date_range("2026-01-01", periods=30).strftime("%Y-%m-%d"))
+    return pcareport.analyze(table)
+
+
+@pytest.mark.parametrize("key", CAUTIONS)
+def test_every_caution_has_the_wording_of_a_paper(key):
+    worded = limitation(say(key)).key
+    assert worded.startswith("limitation.")
+    assert placeholders(catalogue("en")[worded]) <= placeholders(catalogue("en")[key])
+    assert not re.search("です。|ます。|ました。|ません。|ください", catalogue("ja")[worded])
+
+
+def test_a_caution_without_such_wording_is_kept_as_it_is():
+    assert limitation(say("list.plain", items="x")) == say("list.plain", items="x")
+
+
+def test_cautions_reach_the_paper_style_word_and_latex(short_series, no_drawing):
+    paper, business = composed(short_series), composed(short_series, style="business")
+    expected = ["The sample was small", "serially correlated"]
+    texts = [
+        to_html(paper),
+        to_latex(paper),
+        *("".join(each.text for each in in_word(document, short_series).paragraphs)
+          for document in (paper, business)),
+    ]  # fmt: skip
+    assert [[phrase in text for phrase in expected] for text in texts] == [[True, True]] * 4
+    [limitations] = [each for each in paper.sections if each.name == "limitations"]
+    assert len(limitations.blocks[0].sentences) == len(business.cautions)
+    assert "The sample was small" not in to_html(business)
+
+
+def test_symbols_and_journals_are_italic(short_series, no_drawing):
+    paper = composed(short_series)
+    paragraphs = in_word(paper, short_series).paragraphs
+    italic = {run.text for each in paragraphs for run in each.runs if run.italic}
+    assert {"n", "p", "Psychometrika, 30"} <= italic
+    assert r"(\textit{n} = 30)" in to_latex(paper)
+    assert re.search(r"\(<(i|em)>n</(i|em)> = 30\)", to_html(paper))
+
+
+@pytest.mark.parametrize("lang", ["ja", "en"])
+def test_a_supplement_names_no_flags(planted, lang):
+    table = np.exp(planted(factors=(0, 1, 2) * 20))
+    analysis = pcareport.analyze(table, rotate="varimax", exclude="v01")
+    text = to_latex(composed(analysis, lang=lang)).replace(r"\kern.1em{}", "")
+    assert not re.search(r"--[a-z]|-o ", text)
+
+
+@pytest.mark.parametrize("lang", ["ja", "en"])
+def test_every_citation_in_the_methods_has_a_reference(lang):
+    for key, line in catalogue(lang).items():
+        if key.startswith("methods."):
+            years = re.findall(r"\b(?:19|20)\d\d\b", line, re.ASCII)
+            listed = [work for work in works() if work.is_cited_in(catalogue("en")[key])]
+            assert {str(work.year) for work in listed} == set(years), key
+
+
+def test_only_the_works_cited_are_listed():
+    [entry] = cited([say("methods.varimax")])
+    assert Voice.of("en").inline(entry) == (
+        "Kaiser, H. F. (1958). The varimax criterion for analytic rotation in factor analysis. "
+        "Psychometrika, 23, 187–200. https://doi.org/10.1007/BF02289233"
+    )
