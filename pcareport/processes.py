@@ -1,5 +1,6 @@
 """What affects a whole process: signals, the collector, temporary files. Not for the library."""
 
+import atexit
 import gc
 import logging
 import os
@@ -47,12 +48,12 @@ def own_process() -> Iterator[None]:
             os._exit(INTERRUPTED)
 
     _on_stopping_signals(stop)
+    atexit.register(remove_scratch)  # first, so that it runs after the libraries' own clearing up
     with suppress(OSError):  # nowhere to write, which only some runs will mind
         scratch = tempfile.tempdir = os.environ["TMPDIR"] = tempfile.mkdtemp(prefix="pcareport-")
     try:
         yield
     finally:
-        remove_scratch()
         _on_stopping_signals(signal.SIG_IGN)  # the work is done, and its status stands
 
 

@@ -22,6 +22,7 @@ class Material:
     analysis: Analysis
     options: Options
     helper: Typesetter | None = None
+    confidential: bool = False  # one group's share of a table: its JSON says no more than its pages
 
     @cached_property
     def document(self) -> Document:

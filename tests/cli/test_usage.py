@@ -31,10 +31,9 @@ def test_the_docs_name_every_command_option_and_key(command):
 
 def test_help_version_and_import_load_no_heavy_library():
     code = """
-import contextlib, sys, pcareport, pcareport.__main__
+import sys, pcareport, pcareport.__main__, pcareport.cli.main
 for words in (["--help"], ["--version"], ["report", "--help"], ["report", "--wrong"]):
-    with contextlib.suppress(SystemExit):
-        pcareport.__main__.main(words)
+    pcareport.cli.main.main(words)
 sys.exit(len({"pandas", "numpy", "matplotlib", "weasyprint", "jinja2"} & set(sys.modules)))
 """
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
