@@ -1,36 +1,55 @@
 """What sets a type or a group apart from the whole table, in the table's own units."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
-from pcareport.analysis.parts import Rows
+from pcareport.analysis.parts import Groups, Rows
 from pcareport.stats import Array
 from pcareport.stats.clusters import Codes
 
+FEWEST_UNSEEN = 3  # the mean of fewer rows gives their values away
 _MOST_MARKS = 3
 _LEAST_GAP = 0.2  # in SDs: Cohen's small difference
-_LEAST_ERRORS = 2  # a gap of fewer standard errors is within chance
+_MOST_PROFILED = 300  # groups
 
 
 @dataclass(frozen=True)
 class Mark:
     """A variable on which some rows stand out."""
 
-    variable: int
+    variable: str
     gap: float  # from the mean of all rows, in SDs of the variable as analysed
-    mean: float
+    mean: float | None  # both in the original units; None where it would give a row away
     overall: float
+
+    def roughly(self, rows: int) -> "Mark":
+        """To three digits, so that a small set's means do not follow from those of the rest."""
+        mean, overall = (float(f"{value:.3g}") for value in (self.mean or 0, self.overall))
+        if rows < FEWEST_UNSEEN:
+            return Mark(self.variable, float(np.sign(self.gap) * np.ceil(abs(self.gap))), None, overall)
+        return Mark(self.variable, round(self.gap, 1), mean, overall)
+
+
+Marks = tuple[Mark, ...]  # the largest gap first
 
 
 @dataclass(frozen=True)
 class Profile:
+    sizes: list[int]
     means: Array  # types or groups × variables, in the original units; NaN where none is known
     overall: Array
-    marks: tuple[tuple[Mark, ...], ...]  # of each, the largest gap first
+    marks: tuple[Marks, ...]
+
+    @property
+    def rough_marks(self) -> tuple[Marks, ...]:
+        sets = zip(self.marks, self.sizes, strict=True)
+        return tuple(tuple(mark.roughly(size) for mark in marks) for marks, size in sets)
 
 
-def profile_of(rows: Rows, codes: Codes, count: int, beyond_chance: bool = True) -> Profile:
+def profile_of(variables: Sequence[str], rows: Rows, codes: Codes, count: int) -> Profile:
     """`codes` says which of `count` sets each row is in, with −1 for none."""
     weights = weights_of(rows)
     order = np.argsort(codes, kind="stable")
@@ -41,24 +60,35 @@ def profile_of(rows: Rows, codes: Codes, count: int, beyond_chance: bool = True)
 
     centre, overall = _mean(rows.values, weights), _mean(rows.original, weights)
     sd = np.sqrt(_mean((rows.values - centre) ** 2, weights))
-    gaps, originals = (
-        (means(rows.values) - centre) / np.where(sd > 0, sd, np.inf),
-        means(rows.original),
-    )
+    gaps = (means(rows.values) - centre) / np.where(sd > 0, sd, np.inf)
+    originals = means(rows.original)
     # After a transform, rows can be high as analysed and low as recorded. That marks nothing.
     gaps = np.where(gaps * (originals - overall) > 0, gaps, 0)
 
-    def marks(at: int) -> tuple[Mark, ...]:
-        error = np.sqrt(1 / max(len(sets[at]), 1) - 1 / len(codes))
-        least = max(_LEAST_GAP, _LEAST_ERRORS * error) if beyond_chance else _LEAST_GAP
-        largest = np.argsort(-np.abs(gaps[at]).round(9), kind="stable")[:_MOST_MARKS].tolist()
+    def marks(at: int) -> Marks:
+        largest = np.argsort(-np.abs(gaps[at]).round(9), kind="stable")[:_MOST_MARKS]
         return tuple(
-            Mark(each, float(gaps[at, each]), float(originals[at, each]), float(overall[each]))
+            Mark(variables[each], *map(float, (gaps[at, each], originals[at, each], overall[each])))
             for each in largest
-            if abs(gaps[at, each]) >= least
+            if abs(gaps[at, each]) >= _LEAST_GAP
         )
 
-    return Profile(originals, overall, tuple(map(marks, range(count))))
+    return Profile(list(map(len, sets)), originals, overall, tuple(map(marks, range(count))))
+
+
+def group_profiles(
+    variables: Sequence[str], rows: Rows, groupings: Sequence[Groups]
+) -> dict[str, Profile]:
+    """By column, for those whose groups differ: any others' marks would be chance."""
+    return {
+        groups.column: profile_of(variables, rows, codes_of(groups, rows), len(groups.names))
+        for groups in groupings
+        if groups.effects.differ and len(groups.names) <= _MOST_PROFILED
+    }
+
+
+def codes_of(groups: Groups, rows: Rows) -> Codes:
+    return pd.Index(groups.names).get_indexer(rows.groups[groups.column])
 
 
 def weights_of(rows: Rows) -> Array:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pcareport.analysis.model import Model
 from pcareport.analysis.parts import Rows
-from pcareport.analysis.profiles import Profile, profile_of, weights_of
+from pcareport.analysis.profiles import FEWEST_UNSEEN, Marks, Profile, profile_of, weights_of
 from pcareport.errors import PcaReportError
 from pcareport.stats import Array
 from pcareport.stats.clusters import (
@@ -30,17 +30,8 @@ Sharpness = Literal["distinct", "gradual", "untested"]
 
 _LETTERS = ascii_uppercase[:12]
 _FEWEST_JUDGED = 20  # rows; with fewer, failing the test says nothing
-_FEWEST_UNSEEN = 3  # the mean of fewer rows gives their values away
 _CARRIED_COST = 1.15  # last period's types are kept while they fit nearly as well as new ones
 _PERSISTENT = 0.3
-
-
-@dataclass(frozen=True)
-class StoredMark:
-    variable: str
-    high: bool
-    mean: float | None  # both in the original units; None where a type is too small to hide a row
-    overall: float
 
 
 @dataclass(frozen=True)
@@ -52,7 +43,7 @@ class Types:
     centres: Array  # types × kept components, unrotated
     sharpness: Sharpness
     silhouette: float
-    marks: tuple[tuple[StoredMark, ...], ...]
+    marks: tuple[Marks, ...]  # as stored; `profile` has them exactly
     carried: bool = False  # whether the letters are the baseline's
     # Of the rows held. None of these is stored.
     codes: Codes | None = None
@@ -112,7 +103,7 @@ def find_types(
     centres = centres[np.argsort(letters)]
     codes, count = nearest(points, centres), len(centres)
     sizes, shares = _counted(model, every_row, centres)
-    profile = profile_of(rows, codes, count, beyond_chance=False)
+    profile = profile_of(model.variables, rows, codes, count)
     outwards = np.argsort(squared_distances(points, centres).min(axis=0).round(9), kind="stable")
     return Types(
         count,
@@ -122,7 +113,7 @@ def find_types(
         centres,
         sharpness,
         silhouette(points, centres, weights),
-        _stored_marks(model, profile, np.bincount(codes, minlength=count).tolist()),
+        profile.rough_marks,
         carried=before is not None,
         codes=codes,
         members=tuple(outwards[codes[outwards] == code] for code in range(count)),
@@ -206,7 +197,7 @@ def _by_size(points: Array, centres: Array, weights: Array) -> list[str]:
 def _coarse_if_telling(points: Array, centres: Array) -> Array:
     """The centre of a type of one is that row. It follows from the others, so all are rounded."""
     codes = nearest(points, centres)
-    if np.bincount(codes).min() >= _FEWEST_UNSEEN:
+    if np.bincount(codes).min() >= FEWEST_UNSEEN:
         return centres
     step = points.std(axis=0) / 4
     while True:  # no coarser than leaves every row in its type
@@ -225,19 +216,3 @@ def _counted(model: Model, batches: Iterable[Rows], centres: Array) -> tuple[lis
     return sizes.tolist(), weights / weights.sum()
 
 
-def _stored_marks(
-    model: Model, profile: Profile, sizes: list[int]
-) -> tuple[tuple[StoredMark, ...], ...]:
-    """Means to three digits, so that a small type's do not follow from those of the rest."""
-    return tuple(
-        tuple(
-            StoredMark(
-                model.variables[mark.variable],
-                mark.gap > 0,
-                float(f"{mark.mean:.3g}") if size >= _FEWEST_UNSEEN else None,
-                float(f"{mark.overall:.3g}"),
-            )
-            for mark in marks
-        )
-        for marks, size in zip(profile.marks, sizes, strict=True)
-    )

@@ -1,0 +1,44 @@
+"""Words and numbers for what sets a type or a group apart."""
+
+import math
+from collections.abc import Sequence
+
+from pcareport.analysis.profiles import Mark, Profile
+from pcareport.compose.document import Table
+from pcareport.compose.view import View
+from pcareport.text import Name, Number, Phrase, Text, format_number, say
+
+
+def worded(mark: Mark) -> Phrase:
+    """ "high in sales"."""
+    return say("marks.high" if mark.gap > 0 else "marks.low", variable=Name(mark.variable))
+
+
+def in_units(mark: Mark) -> tuple[Text, Text]:
+    """The mean and the overall mean, to three digits, or as many as tell them apart."""
+    if mark.mean is None:
+        return "–", Number(mark.overall, "num")
+    largest = max(abs(mark.mean), abs(mark.overall))
+    decimals = max(0, 2 - math.floor(math.log10(largest or 1)))
+    while decimals <= 9 and _print_alike(mark.mean, mark.overall, decimals):
+        decimals += 1
+    style = f"f{decimals}" if decimals <= 9 else "num"
+    return Number(mark.mean, style, strong=True), Number(mark.overall, style)
+
+
+def _print_alike(first: float, second: float, decimals: int) -> bool:
+    style = f"f{decimals}"
+    return first != second and format_number(first, style) == format_number(second, style)
+
+
+def means_table(view: View, name: str, caption: Text, sets: Sequence[Text], profile: Profile) -> Table:
+    """Every variable, for a spreadsheet."""
+
+    def cell(value: float) -> Text:
+        return "" if math.isnan(value) else Number(value, "num")
+
+    rows = [
+        [view.name(at), *map(cell, profile.means[:, at]), cell(overall)]
+        for at, overall in enumerate(profile.overall)
+    ]
+    return Table(name, caption, [say("term.variable"), *sets, say("marks.overall")], rows)

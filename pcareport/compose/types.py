@@ -1,0 +1,136 @@
+"""The section on types: how many, how sharp, what marks each, and who is in which."""
+
+from itertools import accumulate
+
+from pcareport.analysis.profiles import Mark, Marks
+from pcareport.analysis.types import Types
+from pcareport.compose.document import Block, Bullets, Paragraph, Section, Table
+from pcareport.compose.marks import in_units, means_table, worded
+from pcareport.compose.view import View
+from pcareport.text import Name, Number, Phrase, Reference, Text, names, say
+
+_MOST_MEMBERS = 90  # named in all, shared among the types
+
+
+def label_keys(letter: str) -> tuple[str, str]:
+    """Under which --labels may name a type."""
+    return f"Type {letter}", f"タイプ{letter}"
+
+
+def name_of(view: View, letter: str) -> Phrase:
+    """The letter stays beside the user's name, since the scores hold the letter."""
+    for key in label_keys(letter):
+        if key in view.analysis.labels:
+            return say("types.named", letter=letter, name=Name(key))
+    return say("types.name", letter=letter)
+
+
+def type_name(view: View, at: int) -> Phrase:
+    types = view.analysis.types
+    return name_of(view, types.letters[at] if types else "")
+
+
+def legend(view: View) -> list[Text]:
+    """For each type its name and size, with a mark that no other type has more strongly."""
+    types = view.analysis.types
+    if types is None:
+        return []
+    keys: list[Text] = []
+    for letter, size, mark in zip(types.letters, types.sizes, _signatures(types), strict=True):
+        name = name_of(view, letter)
+        if mark is None or name.key == "types.named":
+            keys.append(say("types.key", type=name, size=size))
+        else:
+            keys.append(say("types.marked_key", type=name, size=size, mark=worded(mark)))
+    return keys
+
+
+def finding(view: View) -> list[Phrase]:
+    """One line for page 1."""
+    types = view.analysis.types
+    if types is None:
+        return []
+    return [say(f"types.{types.sharpness}", rows=view.counted(sum(types.sizes)), count=types.count)]
+
+
+def section(view: View) -> Section | None:
+    types = view.analysis.types
+    if types is None:
+        return None
+    lead = [*finding(view), *_largest(view, types)]
+    method = [say("types.method", k=view.analysis.k, table=Reference("types"))]
+    if types.carried:
+        method.append(say("types.carried"))
+    blocks: list[Block] = [Paragraph(lead, "lead"), Paragraph(method), _table(view, types)]
+    blocks += _members(view, types)
+    if view.complete and types.profile:
+        sets = [name_of(view, letter) for letter in types.letters]
+        caption = say("caption.type_means")
+        blocks.append(means_table(view, "type_means", caption, sets, types.profile))
+    return Section("types", blocks)
+
+
+def _marks(types: Types) -> tuple[Marks, ...]:
+    return types.profile.marks if types.profile else types.marks
+
+
+def _signatures(types: Types) -> list[Mark | None]:
+    marks = _marks(types)
+
+    def is_outdone(mark: Mark) -> bool:
+        rivals = (own[0] for own in marks if own and own[0].variable == mark.variable)
+        return any(rival.gap / mark.gap > 1 for rival in rivals)
+
+    return [min(own, key=is_outdone, default=None) for own in marks]
+
+
+def _largest(view: View, types: Types) -> list[Phrase]:
+    if list(types.shares).count(types.shares.max()) > 1:
+        return []
+    at = int(types.shares.argmax())
+    values = {"type": type_name(view, at), "share": types.shares[at]}
+    if mark := _signatures(types)[at]:
+        return [say("types.largest_marked", mark=worded(mark), **values)]
+    return [say("types.largest", **values)]
+
+
+def _table(view: View, types: Types) -> Table:
+    marks = _marks(types)
+    widest = max((abs(mark.gap) for own in marks for mark in own), default=1)
+
+    def cells(mark: Mark) -> list[Text]:
+        gap = Number(mark.gap, "s1", bar=mark.gap / widest)
+        return [say("list.plain", items=Name(mark.variable)), *in_units(mark), gap]
+
+    blocks = []
+    for at, own in enumerate(marks):
+        head = [type_name(view, at), Number(types.sizes[at], "int"), Number(types.shares[at], "pct0")]
+        first, *rest = [cells(mark) for mark in own] or [[say("marks.none"), "", "", ""]]
+        blocks.append([[*head, *first], *(["", "", "", *line] for line in rest)])
+    columns = ("type", "size", "share", "variable", "mean", "overall", "gap")
+    notes = [say("marks.gap_note"), say("types.silhouette", value=types.silhouette)]
+    if types.codes is not None and len(types.codes) < view.analysis.n:
+        notes.append(say("types.sampled", count=len(types.codes)))
+    return Table(
+        "types",
+        say("caption.types"),
+        [say(f"marks.{column}") for column in columns],
+        [row for block in blocks for row in block],
+        notes,
+        divided=list(accumulate(map(len, blocks)))[:-1],
+    )
+
+
+def _members(view: View, types: Types) -> list[Block]:
+    rows = view.analysis.rows
+    if rows is None or not rows.labelled:
+        return []
+    room = _MOST_MEMBERS // 2 if view.bilingual else _MOST_MEMBERS
+    is_whole = view.analysis.n <= max(room, 50)
+    most = view.analysis.n if is_whole else min(10, room // types.count)
+    lists: list[Text] = []
+    for at, (members, size) in enumerate(zip(types.members, types.sizes, strict=True)):
+        shown = tuple(Name(str(name)) for name in rows.names[members[:most]])
+        named = say("list.more", items=shown, count=size - len(shown)) if size > len(shown) else shown
+        lists.append(say("types.members", type=type_name(view, at), members=named))
+    return [Paragraph([say("types.members_intro", noun=view.noun)]), Bullets(lists)]
