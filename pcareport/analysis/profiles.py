@@ -29,7 +29,9 @@ class Mark:
         """To three digits, so that a small set's means do not follow from those of the rest."""
         mean, overall = (float(f"{value:.3g}") for value in (self.mean or 0, self.overall))
         if rows < FEWEST_UNSEEN:
-            return Mark(self.variable, float(np.sign(self.gap) * np.ceil(abs(self.gap))), None, overall)
+            return Mark(
+                self.variable, float(np.sign(self.gap) * np.ceil(abs(self.gap))), None, overall
+            )
         return Mark(self.variable, round(self.gap, 1), mean, overall)
 
 

@@ -214,5 +214,3 @@ def _counted(model: Model, batches: Iterable[Rows], centres: Array) -> tuple[lis
         sizes += np.bincount(codes, minlength=len(centres))
         weights += np.bincount(codes, batch.weights, len(centres))
     return sizes.tolist(), weights / weights.sum()
-
-

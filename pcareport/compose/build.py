@@ -11,11 +11,13 @@ from pcareport.compose import (
     data,
     exports,
     loadings,
+    ranking,
     rotation,
     scores,
     summary,
     supplement,
     trust,
+    types,
     variance,
 )
 from pcareport.compose.document import Document, Section
@@ -24,7 +26,7 @@ from pcareport.options import Options
 from pcareport.text import Name, Text, say
 
 # Each gives a Section, or None where it has nothing to say.
-SECTIONS = (data, variance, choice, loadings, scores, rotation, trust, change)
+SECTIONS = (types, ranking, data, variance, choice, loadings, scores, rotation, trust, change)
 
 
 def compose(analysis: Analysis, options: Options, complete: bool = False) -> Document:

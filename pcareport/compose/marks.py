@@ -6,12 +6,20 @@ from collections.abc import Sequence
 from pcareport.analysis.profiles import Mark, Profile
 from pcareport.compose.document import Table
 from pcareport.compose.view import View
-from pcareport.text import Name, Number, Phrase, Text, format_number, say
+from pcareport.text import Name, Number, Phrase, Text, display_width, format_number, say
+
+_LONGEST_WHOLE = 50  # half-width places
 
 
 def worded(mark: Mark) -> Phrase:
     """ "high in sales"."""
     return say("marks.high" if mark.gap > 0 else "marks.low", variable=Name(mark.variable))
+
+
+def with_unit(mark: Mark) -> Text:
+    """The whole name, which may say the unit, unless it is as long as a question."""
+    name = Name(mark.variable)
+    return name if display_width(name.text) <= _LONGEST_WHOLE else say("list.plain", items=name)
 
 
 def in_units(mark: Mark) -> tuple[Text, Text]:
@@ -31,7 +39,9 @@ def _print_alike(first: float, second: float, decimals: int) -> bool:
     return first != second and format_number(first, style) == format_number(second, style)
 
 
-def means_table(view: View, name: str, caption: Text, sets: Sequence[Text], profile: Profile) -> Table:
+def means_table(
+    view: View, name: str, caption: Text, sets: Sequence[Text], profile: Profile
+) -> Table:
     """Every variable, for a spreadsheet."""
 
     def cell(value: float) -> Text:

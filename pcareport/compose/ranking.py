@@ -1,6 +1,7 @@
 """The section on the ranking: the rows in order, and what lifts or lowers each."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from pcareport.analysis.ranking import Placed, Pull, Ranking
 from pcareport.compose.document import Block, Figure, Paragraph, Section, Table
 from pcareport.compose.view import SALIENT, View, row_name
 from pcareport.figures.ranking import Bar, RankChart
+from pcareport.stats import Array
 from pcareport.text import Component, Name, Number, Phrase, Reference, Text, display_width, say
 
 _ALL_LISTED_UP_TO, _LISTED_AT_EACH_END = 24, 8
@@ -71,7 +73,7 @@ def _meaning(view: View, ranking: Ranking) -> list[Phrase]:
     axes = view.final if ranking.prefix == "RC" else view.unrotated
     loadings = axes.standardised[:, ranking.index]
 
-    def strongest(pulls: np.ndarray) -> list[Name]:
+    def strongest(pulls: Array) -> list[Name]:
         return [view.name(at) for at in np.argsort(-pulls)[:3] if pulls[at] >= SALIENT]
 
     high, low = strongest(loadings), strongest(-loadings)
@@ -90,7 +92,7 @@ def _listed(rows: Sequence[Placed], n: int, all_up_to: int, each_end: int) -> Li
         if len(rows) <= all_up_to or min(at, last - at) < each_end or placed.highlighted
     ]
     listed = [(rows[kept[0]], False)]
-    for above, at in zip(kept, kept[1:], strict=False):
+    for above, at in pairwise(kept):
         # The middle of a large table was never kept, so there only the ranks show the gap.
         skips = at > above + 1 or (len(rows) < n and rows[at].rank > rows[above].rank + 100)
         listed.append((rows[at], skips))
@@ -122,12 +124,17 @@ def _table(view: View, ranking: Ranking) -> Table:
     listed = _listed(ranking.rows, view.analysis.n, everything, _LISTED_AT_EACH_END)
     has_room = view.complete or max(map(display_width, view.analysis.variables)) <= _SHORT_NAME
 
+    def worded(pull: Pull) -> Phrase:
+        """In two languages an arrow saves a line."""
+        words = ("up", "down") if view.bilingual else ("above", "below")
+        key = f"ranking.{words[0] if pull.high else words[1]}"
+        return say(key, name=view.name(pull.variable), points=pull.points)
+
     def cell(pulls: Sequence[Pull]) -> Text:
-        shown = tuple(
-            say("ranking.up" if pull.high else "ranking.down", name=view.name(pull.variable), points=pull.points)
-            for pull in pulls[: 2 if has_room else 1]
-        )
-        return say("ranking.pulls", first=shown[0], second=shown[1]) if shown[1:] else next(iter(shown), "–")
+        if has_room and len(pulls) > 1:
+            key = "ranking.arrow_pair" if view.bilingual else "ranking.pair"
+            return say(key, first=worded(pulls[0]), second=worded(pulls[1]))
+        return worded(pulls[0]) if pulls else "–"
 
     rows: list[list[Text]] = [
         [
@@ -140,14 +147,18 @@ def _table(view: View, ranking: Ranking) -> Table:
         for placed, _ in listed
     ]
     each_end = len(listed) // 2 if view.complete else _LISTED_AT_EACH_END
-    notes = [say("ranking.pull_note"), *_partial(view, listed, each_end)]
-    header = [say("ranking.rank"), say("term.name"), say("ranking.score")]
+    notes = [say("ranking.arrows")] if view.bilingual else []
+    notes += [say("ranking.pull_note"), *_partial(view, listed, each_end)]
+    longest = max(display_width(str(placed.label)) for placed, _ in listed)
+    named = 0.15 if longest <= _SHORT_NAME else 0.25
+    header = [say("ranking.rank"), say("ranking.row"), say("ranking.score")]
     return Table(
         "ranking",
         say("caption.ranking"),
         [*header, say("ranking.lifts"), say("ranking.lowers")],
         rows,
         notes,
+        widths=(0.07, named, 0.1, (0.83 - named) / 2, (0.83 - named) / 2),
         divided=[at for at, (_, skips) in enumerate(listed) if skips],
         highlighted=[at for at, (placed, _) in enumerate(listed) if placed.highlighted],
         sortable=True,

@@ -5,9 +5,9 @@ from itertools import accumulate
 from pcareport.analysis.profiles import Mark, Marks
 from pcareport.analysis.types import Types
 from pcareport.compose.document import Block, Bullets, Paragraph, Section, Table
-from pcareport.compose.marks import in_units, means_table, worded
+from pcareport.compose.marks import in_units, means_table, with_unit, worded
 from pcareport.compose.view import View
-from pcareport.text import Name, Number, Phrase, Reference, Text, names, say
+from pcareport.text import Name, Number, Phrase, Reference, Text, say
 
 _MOST_MEMBERS = 90  # named in all, shared among the types
 
@@ -100,11 +100,15 @@ def _table(view: View, types: Types) -> Table:
 
     def cells(mark: Mark) -> list[Text]:
         gap = Number(mark.gap, "s1", bar=mark.gap / widest)
-        return [say("list.plain", items=Name(mark.variable)), *in_units(mark), gap]
+        return [with_unit(mark), *in_units(mark), gap]
 
     blocks = []
     for at, own in enumerate(marks):
-        head = [type_name(view, at), Number(types.sizes[at], "int"), Number(types.shares[at], "pct0")]
+        head = [
+            type_name(view, at),
+            Number(types.sizes[at], "int"),
+            Number(types.shares[at], "pct0"),
+        ]
         first, *rest = [cells(mark) for mark in own] or [[say("marks.none"), "", "", ""]]
         blocks.append([[*head, *first], *(["", "", "", *line] for line in rest)])
     columns = ("type", "size", "share", "variable", "mean", "overall", "gap")
@@ -131,6 +135,8 @@ def _members(view: View, types: Types) -> list[Block]:
     lists: list[Text] = []
     for at, (members, size) in enumerate(zip(types.members, types.sizes, strict=True)):
         shown = tuple(Name(str(name)) for name in rows.names[members[:most]])
-        named = say("list.more", items=shown, count=size - len(shown)) if size > len(shown) else shown
+        named = (
+            say("list.more", items=shown, count=size - len(shown)) if size > len(shown) else shown
+        )
         lists.append(say("types.members", type=type_name(view, at), members=named))
     return [Paragraph([say("types.members_intro", noun=view.noun)]), Bullets(lists)]

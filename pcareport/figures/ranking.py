@@ -48,13 +48,13 @@ class RankChart:
         bars, palette = [bar for bar in self.bars if bar], canvas.palette
         width = (canvas.width + _GUTTER) / self.columns - _GUTTER
         pitch = (canvas.height - _FOOT) / self.depth
-        # Across a column: the rank, the name, the bar and the score.
+        # Across a column: the rank, the name, the score and the bar.
         rank_end = text_width(format_number(bars[-1].rank, "int"), SIZE) + 2
         longest = max(text_width(canvas.words(bar.name), SIZE) for bar in bars)
         name_width = min(longest, width - rank_end - _SCORE_WIDTH - 48)
-        start = rank_end + name_width + 10
+        start = rank_end + name_width + _SCORE_WIDTH + 10
         low, high = min(bars[-1].score, _MEAN), max(bars[0].score, _MEAN)
-        unit = (width - _SCORE_WIDTH - start) / (high - low)
+        unit = (width - start) / (high - low)
         middle = start + (_MEAN - low) * unit
 
         corners, opposites, colours = [], [], []
@@ -69,7 +69,7 @@ class RankChart:
             ink = palette.accent if bar.highlighted else INK
             canvas.text(x + rank_end, y, format_number(bar.rank, "int"), "right", QUIET)
             canvas.text(x + rank_end + 5, y, canvas.words(bar.name, name_width), "left", ink)
-            canvas.text(x + width - 1, y, format_number(bar.score, "f1"), "right", ink)
+            canvas.text(x + start - 4, y, format_number(bar.score, "f1"), "right", ink)
             corners.append((x + middle, y - 0.3 * pitch))
             opposites.append((x + middle + (bar.score - _MEAN) * unit, y + 0.3 * pitch))
             colours.append(palette.positive if bar.score >= _MEAN else palette.negative)
