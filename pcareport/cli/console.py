@@ -18,9 +18,8 @@ from pcareport import values
 from pcareport.errors import PcaReportError
 from pcareport.system import cause
 from pcareport.text import Text, Voice, say
+from pcareport.write.safe_text import safe
 
-# Characters that command a terminal or turn the direction of its text.
-_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 _LOOKALIKES = dict(zip("–—−·×“”‘’", "---.x\"\"''", strict=True)) | {"≥": ">=", "≤": "<="}
 
 
@@ -49,10 +48,8 @@ class Console:
         self.note([f"pcareport: {self.words(sentences)}"])
 
     def _print(self, lines: Iterable[Text], stream: TextIO) -> None:
-        text = "\n".join(map(self.words, lines))
-        print(
-            _CONTROLS.sub(lambda found: f"[U+{ord(found[0]):04X}]", text), file=stream, flush=True
-        )
+        print(*(safe(self.words(line)).replace("\r", " ") for line in lines), sep="\n", file=stream)
+        stream.flush()
 
 
 @contextmanager

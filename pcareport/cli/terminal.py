@@ -8,11 +8,13 @@ from pcareport.analysis.naming import is_component
 from pcareport.analysis.result import Analysis
 from pcareport.compose import source
 from pcareport.compose.choice import decision
+from pcareport.compose.nouns import OWN_NOUN
 from pcareport.compose.verdict import verdict
 from pcareport.compose.view import View
 from pcareport.errors import examples, listed
 from pcareport.read.record import Column, Reading
-from pcareport.text import Text, Voice, display_width, say, shortened
+from pcareport.shortening import display_width, shortened
+from pcareport.text import Text, Voice, say
 from pcareport.write.outputs import Material
 
 if TYPE_CHECKING:
@@ -49,7 +51,12 @@ def _unused_labels(analysis: Analysis, title: str | None) -> list[str]:
     some_names_unseen = rows and rows.labelled and len(rows.names) < analysis.n
     if not analysis.labels or some_names_unseen:
         return []
-    known = {title, *analysis.variables, *(column.name for column in analysis.reading.columns)}
+    known = {
+        title,
+        OWN_NOUN,
+        *analysis.variables,
+        *(column.name for column in analysis.reading.columns),
+    }
     if rows:
         known.update(rows.names, *rows.groups.values())
     return [name for name in analysis.labels if name not in known and not is_component(name)]

@@ -6,6 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
+from markupsafe import Markup
+
 from pcareport.analysis.result import Analysis
 from pcareport.compose.build import compose
 from pcareport.compose.document import Document
@@ -43,7 +45,14 @@ def _html(material: Material, stream: BinaryIO) -> None:
 
 
 def _json(material: Material, stream: BinaryIO) -> None:
-    stream.write(to_json(material.analysis).encode())
+    if not material.confidential:
+        stream.write(to_json(material.analysis).encode())
+        return
+    from pcareport.write.confidential import confidential_json
+    from pcareport.write.html import render
+
+    page = render(material.document, picture=lambda _: Markup())
+    stream.write(confidential_json(material.analysis, page).encode())
 
 
 def _csv(material: Material, stream: BinaryIO) -> None:

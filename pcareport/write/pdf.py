@@ -8,21 +8,18 @@ Position and tags stay WeasyPrint's, and the two libraries can work at the same 
 import datetime
 import io
 import zlib
-from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
 from pcareport.analysis.result import Analysis
 from pcareport.compose.document import Document, Figure
-from pcareport.compose.unusual import PRINTED
 from pcareport.errors import PcaReportError
-from pcareport.store.saving import to_json
 from pcareport.text import say
 from pcareport.write import html
-from pcareport.write.typeset import Pages, typeset
-from pcareport.write.typesetter import Typesetter
+from pcareport.write.confidential import confidential_json
+from pcareport.write.typeset import Pages
+from pcareport.write.typesetter import Layout, Typesetter
 
 if TYPE_CHECKING:
     import pikepdf
@@ -34,14 +31,15 @@ _TALLEST_PLACEHOLDER = 100
 
 def to_pdf(document: Document, analysis: Analysis, helper: Typesetter | None = None) -> bytes:
     pages = _pages(document)
-    finish_typesetting = helper.submit(pages) if helper else partial(typeset, pages)
-    # Everything from here to finish_typesetting() overlaps with the helper's work, imports too.
+    layout = helper.submit(pages) if helper else Layout(pages)
+    # Everything from here to its result overlaps with the helper's work, imports too.
     import pikepdf
 
     from pcareport.write.pictures import as_pdf_pages
 
-    figures, numbers, output = as_pdf_pages(document), _attachment(analysis), io.BytesIO()
-    laid_out = finish_typesetting()
+    numbers = confidential_json(analysis, pages.html).encode()
+    layout.room()
+    figures, laid_out, output = as_pdf_pages(document), layout.result(), io.BytesIO()
     with (
         pikepdf.open(io.BytesIO(figures)) as drawings,
         pikepdf.open(io.BytesIO(laid_out.pdf)) as pdf,
@@ -58,13 +56,6 @@ def to_pdf(document: Document, analysis: Analysis, helper: Typesetter | None = N
             object_stream_mode=pikepdf.ObjectStreamMode.generate,
         )
     return output.getvalue()
-
-
-def _attachment(analysis: Analysis) -> bytes:
-    """The JSON, without the name of any row that the pages do not print."""
-    if unusual := analysis.unusual:
-        analysis = replace(analysis, unusual=replace(unusual, labels=unusual.labels[:PRINTED]))
-    return to_json(analysis).encode()
 
 
 def _pages(document: Document) -> Pages:
@@ -85,11 +76,8 @@ def _pages(document: Document) -> Pages:
     page, css = html.render(document, placeholder), html.style_sheet(document, "print.css")
     lettering = _logo_text(document)
     css = html.font_faces(page + css + lettering, served) + css
-    first = (
-        f"section-{document.sections[0].name}" if document.summary and document.sections else None
-    )
     customised = options.css or options.templates or lettering.strip()
-    return Pages(page, css, resources, first, own_fonts_only=not customised)
+    return Pages(page, css, resources, None, own_fonts_only=not customised)
 
 
 def _logo_text(document: Document) -> str:

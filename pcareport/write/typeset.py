@@ -9,7 +9,7 @@ import logging
 import re
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from types import ModuleType
 from typing import Any
@@ -19,14 +19,19 @@ from pcareport.text import say
 
 # Compressing is left to the last step, which has to rewrite the file anyway.
 _OPTIONS = {"pdf_variant": "pdf/a-3a", "pdf_tags": True, "uncompressed_pdf": True}
-# Tried in turn until the summary fits on page 1.
-_NO_PICTURE = ".first-page figure { display: none }"
-_SQUEEZES = (
-    "",
-    _NO_PICTURE,
-    _NO_PICTURE + ".first-page { font-size: 9pt; line-height: 1.4 }",
-    _NO_PICTURE + ".first-page { font-size: 8.3pt; line-height: 1.4 }",
-)
+_END_OF_PAGE_ONE = "first-page-end"
+_POINTS_A_PIXEL = 0.75
+_SLACK = 2  # points
+
+
+@dataclass(frozen=True)
+class PageOne:
+    """Page 1 alone. It is measured first, so that the whole report is laid out only once."""
+
+    html: str
+    squeezes: Sequence[str]  # CSS, tried in turn until it fits
+    least: float = 0  # the heights in points between which its `img.elastic` may stretch
+    most: float = 0
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ class Pages:
     html: str
     css: str
     resources: dict[str, bytes] = field(default_factory=dict)  # by URL
-    first_section: str | None = None  # the anchor that must open page 2
+    page_one: PageOne | None = None
     own_fonts_only: bool = True  # those arrive already cut down; a system font does not
 
 
@@ -42,6 +47,7 @@ class Pages:
 class Typeset:
     pdf: bytes
     anchors: frozenset[str]  # the ids of the elements that reached a page
+    room: float  # the points by which page 1's figure was stretched
 
 
 def load_weasyprint() -> ModuleType:
@@ -61,7 +67,7 @@ def warm_up() -> None:
     typeset(Pages("<title>-</title><p>-", ""))
 
 
-def typeset(pages: Pages) -> Typeset:
+def typeset(pages: Pages, announce_room: Callable[[float], None] | None = None) -> Typeset:
     weasyprint = load_weasyprint()
     from weasyprint.urls import FatalURLFetchingError, URLFetcherResponse
 
@@ -75,18 +81,35 @@ def typeset(pages: Pages) -> Typeset:
     options = _OPTIONS | {"full_fonts": pages.own_fonts_only}
     try:
         with _failures_raised(), _font_configuration() as fonts:
-            for squeeze in _SQUEEZES:
-                css = weasyprint.CSS(
-                    string=pages.css + squeeze, font_config=fonts, url_fetcher=fetcher
-                )
-                html = weasyprint.HTML(string=pages.html, base_url="report:/", url_fetcher=fetcher)
-                laid_out = html.render(font_config=fonts, stylesheets=[css], **options)
-                if not any(pages.first_section in page.anchors for page in laid_out.pages[2:]):
-                    break
+            sheet = weasyprint.CSS(string=pages.css, font_config=fonts, url_fetcher=fetcher)
+
+            def lay_out(html: str, more_css: str) -> Any:
+                source = weasyprint.HTML(string=html, base_url="report:/", url_fetcher=fetcher)
+                sheets = [sheet, weasyprint.CSS(string=more_css)]
+                return source.render(font_config=fonts, stylesheets=sheets, **options)
+
+            fitting, room = _fitted(pages.page_one, lay_out) if pages.page_one else ("", 0.0)
+            if announce_room:
+                announce_room(room)
+            laid_out = lay_out(pages.html, fitting)
             anchors = frozenset(anchor for page in laid_out.pages for anchor in page.anchors)
-            return Typeset(laid_out.write_pdf(**options), anchors)
+            return Typeset(laid_out.write_pdf(**options), anchors, room)
     except FatalURLFetchingError as error:
         raise PcaReportError(say("error.loads_nothing", what=str(error)[:200])) from None
+
+
+def _fitted(page_one: PageOne, lay_out: Callable[[str, str], Any]) -> tuple[str, float]:
+    """The CSS with which page 1 fills one page, and the points that its figure gains by it."""
+    for squeeze in page_one.squeezes:
+        page, *overflow = lay_out(page_one.html, squeeze).pages
+        if not overflow:
+            break
+    if overflow or _END_OF_PAGE_ONE not in page.anchors:
+        return squeeze, 0
+    foot = page.height - page._page_box.margin_bottom
+    free = (foot - page.anchors[_END_OF_PAGE_ONE][1]) * _POINTS_A_PIXEL - _SLACK
+    room = max(0, min(int(free), page_one.most - page_one.least))
+    return squeeze + f"img.elastic {{ height: {page_one.least + room}pt !important }}", room
 
 
 @contextlib.contextmanager

@@ -1,8 +1,8 @@
 """A second Python process that lays out one PDF, while this one analyses and draws.
 
-It is a new interpreter, not a fork, so it is safe to start from any caller. The two exchange files
-in a private folder, so neither is left waiting on a pipe when the other dies. Whatever goes wrong
-there, the pages are laid out here instead, and a real fault then shows itself.
+It is a new interpreter, not a fork, so it is safe to start from any caller. Its death closes the
+pipe that this one reads, and then the pages are laid out here instead, as they are after any fault
+there: a real one will show itself again.
 """
 
 import os
@@ -10,10 +10,11 @@ import pickle
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
+from functools import cached_property
 from pathlib import Path
+from typing import IO, Any
 
 from pcareport.write.typeset import Pages, Typeset, typeset, warm_up
 
@@ -21,8 +22,35 @@ _PROGRAM = (
     "import gc, sys; gc.disable(); folder, *sys.path[:] = sys.argv[1:]; "
     f"from {__name__} import serve; serve(folder)"
 )
-_REQUEST, _RESULT = "pages.pickle", "typeset.pickle"
+_REQUEST = "pages.pickle"  # a file, because a pipe would hold us up until it is read
 _running: set["Typesetter"] = set()
+
+
+class Layout:
+    """Pages that are being laid out: by the process that sends `replies`, or else here."""
+
+    def __init__(self, pages: Pages, replies: IO[bytes] | None = None) -> None:
+        self.pages, self.replies = pages, replies
+
+    def room(self) -> float:
+        """Known early, and to be asked before `result`."""
+        room = self._reply()
+        return self._made_here.room if room is None else room
+
+    def result(self) -> Typeset:
+        return self._reply() or self._made_here
+
+    def _reply(self) -> Any:
+        if self.replies:
+            try:
+                return pickle.load(self.replies)
+            except Exception:  # a broken pickle may raise anything
+                self.replies = None
+        return None
+
+    @cached_property
+    def _made_here(self) -> Typeset:
+        return typeset(self.pages)
 
 
 class Typesetter:
@@ -31,35 +59,31 @@ class Typesetter:
         self.process = subprocess.Popen(
             [sys.executable, "-c", _PROGRAM, folder, *map(str, sys.path)],
             stdin=subprocess.PIPE,  # closed to say "begin", and by our death
-            stdout=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=os.environ | {"TMPDIR": str(folder)},
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         _running.add(self)
 
-    def submit(self, pages: Pages) -> Callable[[], Typeset]:
-        """Start on these pages. The function that is returned waits for the result."""
+    def submit(self, pages: Pages) -> Layout:
         request = self.process.stdin
         if request is None or request.closed:
-            return partial(typeset, pages)
+            return Layout(pages)
         try:
             (self.folder / _REQUEST).write_bytes(pickle.dumps(pages))
         except OSError:  # the temporary folder is full
-            return partial(typeset, pages)
+            return Layout(pages)
         request.close()
-        return partial(self._result, pages)
-
-    def _result(self, pages: Pages) -> Typeset:
-        self.process.wait()
-        with suppress(OSError, EOFError, pickle.UnpicklingError):
-            return pickle.loads((self.folder / _RESULT).read_bytes())
-        return typeset(pages)
+        return Layout(pages, self.process.stdout)
 
     def shutdown(self) -> None:
+        self.stop()
+        for pipe in filter(None, (self.process.stdin, self.process.stdout)):
+            pipe.close()
+
+    def stop(self) -> None:
         self.process.kill()
-        if self.process.stdin:
-            self.process.stdin.close()
         with suppress(subprocess.TimeoutExpired):  # a signal's handler may interrupt another wait
             self.process.wait(timeout=0.5)
         _running.discard(self)
@@ -87,7 +111,7 @@ def typesetter(outputs: Sequence[str | os.PathLike[str]] = ()) -> Iterator[Types
 def stop_typesetters() -> None:
     """For a process that is about to stop without unwinding."""
     for helper in list(_running):
-        helper.shutdown()
+        helper.stop()
 
 
 def _can_run_python() -> bool:
@@ -96,8 +120,10 @@ def _can_run_python() -> bool:
 
 
 def serve(folder: str) -> None:
+    def reply(value: object) -> None:
+        pickle.dump(value, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+
     warm_up()
     sys.stdin.read()
-    pages = pickle.loads(Path(folder, _REQUEST).read_bytes())
-    Path(folder, _RESULT).write_bytes(pickle.dumps(typeset(pages)))
-    os._exit(0)  # spares the other process the wait while this one frees its objects
+    reply(typeset(pickle.loads(Path(folder, _REQUEST).read_bytes()), announce_room=reply))
