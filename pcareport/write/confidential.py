@@ -1,7 +1,7 @@
 """The JSON that travels with a report: it holds no text of the user's that the pages do not print.
 
-Every text is taken for the user's unless its schema has an `enum` or a `pattern`. So a field that
-is added later is private until it is declared harmless.
+Every text is taken for the user's unless it is one of the product's own terms, or fits the `enum`
+or `pattern` in its schema. So a field that is added later is private until it is shown harmless.
 """
 
 import html
@@ -11,8 +11,11 @@ from functools import cache
 from typing import Any
 
 from pcareport.analysis.result import Analysis
+from pcareport.options import Options
 from pcareport.store.saving import as_text, to_content
 from pcareport.store.schema import Schema, resolved, root
+from pcareport.text import catalogue
+from pcareport.values import CRITERIA
 
 # Without these parts of the recipe, rows could not be scored. They name and code the variables.
 _FOR_SCORING = (
@@ -28,7 +31,7 @@ def confidential_json(analysis: Analysis, page: str) -> str:
     """`page` is the report as HTML."""
     content: Any = to_content(analysis)
     needed = {key: value for key, value in content["recipe"].items() if key in _FOR_SCORING}
-    censor = _Censor(_text_of(page), {*analysis.variables, *_texts_in(needed)})
+    censor = _Censor(_text_of(page), {*analysis.variables, *_texts_in(needed), *_own_terms()})
     return as_text(censor.applied(content, root()))
 
 
@@ -66,6 +69,15 @@ class _Censor:
 
     def _stand_in(self, text: str) -> str:
         return self.stand_ins.setdefault(text, f"(withheld {len(self.stand_ins) + 1})")
+
+
+@cache
+def _own_terms() -> frozenset[str]:
+    """The words of the catalogue's keys and of the options, such as a column's role or a method."""
+    options = Options.declared()
+    sources = [*catalogue("en"), *options, *(each.metadata["metavar"] for each in options.values())]
+    words = re.split("[.|]", ".".join(sources))
+    return frozenset(["PC", "RC", *filter(str.islower, words), *CRITERIA])
 
 
 def _texts_in(value: object) -> Iterator[str]:
