@@ -1,4 +1,4 @@
-"""LaTeX: a complete file with the paragraphs, booktabs tables and references, but no figures."""
+"""LaTeX: a complete file with the paragraphs, references, booktabs tables and figures."""
 
 import re
 import unicodedata
@@ -41,6 +41,7 @@ _NEEDS_LUALATEX = re.compile("[^\n -~\xa0-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž–—‘�
 _LIGATURE = re.compile(r"([-,])(?=\1)")  # -- would be set as a dash, and ,, as a quotation mark
 _HANGUL = re.compile("[\u1100-\u11ff\u3130-\u318f\uac00-\ud7a3]")
 _LONG_WORD = re.compile(r"([!-~\xa1-\u052f]{17,})")
+_PLAIN_NAME = re.compile(r"[\w-]+")
 _CHEAP_BREAK = r"\penalty500{}"
 _HANGING = r"\leftmargin=2em \itemindent=-2em \itemsep=0pt \labelwidth=0pt \labelsep=0pt"
 
@@ -56,12 +57,15 @@ _WITH_JAPANESE = r"""% Compile with lualatex.
 \usepackage{luatexja}
 % Dashes and quotation marks come from the Latin font.
 \ltjdefcharrange{100}{"2013-"201D}\ltjsetparameter{jacharrange={-100}}"""
-_PREAMBLE = rf"""\usepackage{{array,booktabs,float,longtable}}
+_PREAMBLE = rf"""\usepackage{{array,booktabs,float,graphicx,longtable}}
 \usepackage[table]{{xcolor}}
 \usepackage[font=small,labelfont=bf,labelsep=quad,singlelinecheck=false,skip=4pt]{{caption}}
 \setlength{{\tabcolsep}}{{{PADDING:g}pt}}
 \setlength{{\LTcapwidth}}{{\textwidth}}
 \setlength{{\emergencystretch}}{{3em}}
+% A figure, or its name if the file is not there.
+\newcommand{{\figurefile}}[1]{{%
+  \IfFileExists{{#1}}{{\includegraphics[scale=0.97]{{#1}}}}{{\fbox{{\detokenize{{#1}}}}}}}}
 % Columns that take a share of the line, set to the left or to the right.
 \newcolumntype{{L}}[1]{{>{{\raggedright\arraybackslash}}p{{\dimexpr#1\linewidth-2\tabcolsep}}}}
 \newcolumntype{{R}}[1]{{>{{\raggedleft\arraybackslash}}p{{\dimexpr#1\linewidth-2\tabcolsep}}}}"""
@@ -73,7 +77,7 @@ def to_latex(document: Document) -> str:
     byline = r" \quad ".join(_inline(voice, item) for item in document.byline)
     parts = [f"\\begin{{center}}\n{{\\LARGE {title}\\par}}\n\\medskip\n{byline}\n\\end{{center}}"]
     for section in document.sections:
-        if blocks := [source for block in section.blocks if (source := _block(block, voice))]:
+        if blocks := [source for block in section.blocks if (source := _block(block, document))]:
             parts += [f"\\section*{{{_inline(voice, section.title)}}}", *blocks]
     body = "\n\n".join(parts)
     opening = _EITHER_ENGINE
@@ -116,7 +120,8 @@ def _inline(voice: Voice, text: Text) -> str:
     return " / ".join(_lines(voice, text))
 
 
-def _block(block: Block, voice: Voice) -> str:
+def _block(block: Block, document: Document) -> str:
+    voice = document.voice
     match block:
         case Paragraph():
             return "\n\n\\medskip\n".join(_lines(voice, block.sentences))
@@ -128,7 +133,31 @@ def _block(block: Block, voice: Voice) -> str:
         case Table():
             return "\n".join(filter(None, _table(block, voice)))
         case Figure():
-            return ""
+            return _figure(block, document)
+
+
+def _figure(figure: Figure, document: Document) -> str:
+    """Only if it was written alone. Its folder is sought beside this file."""
+    folder, form = document.options.figures, document.options.figure_format
+    if not folder or form == "svg" or not figure.caption:
+        return ""
+    path = f"{document.numbers[figure.name].values['number']:02}-{figure.name}.{form}"
+    if _PLAIN_NAME.fullmatch(folder.name):
+        path = f"{folder.name}/{path}"
+    voice = document.voice
+    return "\n".join(
+        [
+            r"\begin{figure}[H]",
+            f"\\figurefile{{{path}}}",
+            f"\\caption{{{_inline(voice, figure.caption)}}}\\label{{fig:{figure.name}}}",
+            _note(voice, figure.note) + r"\end{figure}",
+        ]
+    )
+
+
+def _note(voice: Voice, sentences: Sequence[Text]) -> str:
+    lines = r"\newline ".join(_lines(voice, sentences))
+    return f"\\par\\smallskip\\noindent{{\\footnotesize {lines}\\par}}" if sentences else ""
 
 
 def _table(table: Table, voice: Voice) -> Iterator[str]:
@@ -141,12 +170,9 @@ def _table(table: Table, voice: Voice) -> Iterator[str]:
     head = [r"\toprule"]
     if layout.header:
         head += [" & ".join(map(_cell, layout.header)) + r" \\", r"\midrule"]
-    caption = note = ""
+    caption, note = "", _note(voice, table.footnote)
     if table.caption:
         caption = f"\\caption{{{_inline(voice, table.caption)}}}\\label{{tab:{table.name}}}"
-    if table.note:
-        notes = r"\newline ".join(_lines(voice, table.footnote))
-        note = f"\\par\\smallskip\\noindent{{\\footnotesize {notes}\\par}}"
     if layout.is_short():
         yield from (r"\begin{table}[H]", caption + size, f"\\begin{{tabular}}{{{columns}}}", *head)
         yield from _rows(table, layout)

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from pcareport.analysis.result import Analysis
 from pcareport.compose.build import compose
 from pcareport.compose.document import Document
+from pcareport.compose.supplement import with_paragraphs
 from pcareport.errors import PcaReportError
 from pcareport.options import Options
 from pcareport.store.saving import to_json
@@ -29,6 +30,12 @@ class Material:
     @cached_property
     def document(self) -> Document:
         return compose(self.analysis, self.options)
+
+    def in_style(self, style: str) -> Document:
+        """The files of --figures belong to the style that was asked for."""
+        if style == self.options.style:
+            return self.document
+        return compose(self.analysis, replace(self.options, style=style, figures=None))
 
 
 # Each writer imports its libraries only when it is used.
@@ -64,7 +71,13 @@ def _csv(material: Material, stream: BinaryIO) -> None:
 def _docx(material: Material, stream: BinaryIO) -> None:
     from pcareport.write.word import write_docx
 
-    write_docx(material.document, stream)
+    write_docx(with_paragraphs(material.document, material.analysis), stream)
+
+
+def _pptx(material: Material, stream: BinaryIO) -> None:
+    from pcareport.write.slides import write_pptx
+
+    write_pptx(material.in_style("business"), stream)
 
 
 def _xlsx(material: Material, stream: BinaryIO) -> None:
@@ -72,21 +85,23 @@ def _xlsx(material: Material, stream: BinaryIO) -> None:
 
     analysis = material.analysis
     scores = analysis.score_blocks(quality=True) if analysis.dataset else ()
-    write_xlsx(compose(analysis, material.options, complete=True), scores, stream)
+    options = material.options
+    if options.style == "brief":  # a workbook has every table
+        options = replace(options, style="business")
+    write_xlsx(compose(analysis, options, complete=True), scores, stream)
 
 
 def _tex(material: Material, stream: BinaryIO) -> None:
     from pcareport.write.latex import to_latex
 
-    stream.write(
-        to_latex(compose(material.analysis, replace(material.options, style="paper"))).encode()
-    )
+    stream.write(to_latex(material.in_style("paper")).encode())
 
 
 WRITERS: dict[str, Callable[[Material, BinaryIO], None]] = {
     ".pdf": _pdf,
     ".html": _html,
     ".docx": _docx,
+    ".pptx": _pptx,
     ".xlsx": _xlsx,
     ".tex": _tex,
     ".json": _json,

@@ -148,7 +148,7 @@ class _DeckWriter:
 
     def figure(self, page: Page, figure: Figure, body: Shape, width: float, height: float) -> None:
         small = replace(figure, width=width / _ZOOM, height=height / _ZOOM)
-        picture = io.BytesIO(as_png(self.document, small))
+        picture = io.BytesIO(as_png(self.document, small, _DPI))
         shape = page.shapes.add_picture(picture, body.left, body.top, Pt(width))
         shape.name = figure.name
         description = self.voice.inline(figure.caption or say("caption.scores"))

@@ -82,3 +82,10 @@ def test_long_tables_break_and_none_is_wider_than_the_line(planted):
     assert len(specifications) == text.count(r"\caption{")
     for columns in specifications:
         assert 0.98 < sum(map(float, re.findall(r"[\d.]+", columns))) < 1.000001
+
+
+def test_figures_written_alone_are_included(data, tmp_path):
+    target, folder = tmp_path / "supplement.tex", tmp_path / "figures"
+    pcareport.report(data / "reference/iris.csv", target, style="paper", lang="en", figures=folder)
+    included = re.findall(r"\\figurefile\{(.*)\}", target.read_text("utf-8"))
+    assert included == sorted(f"figures/{path.name}" for path in folder.iterdir())

@@ -1,0 +1,122 @@
+import io
+import time
+from dataclasses import replace
+
+import pptx
+import pytest
+from PIL import Image
+from pptx.enum.shapes import MSO_SHAPE_TYPE
+
+import pcareport
+from pcareport.compose.build import compose
+from pcareport.compose.document import Table
+from pcareport.fonts import text_width
+from pcareport.options import Options
+from pcareport.text import Name, Number, Voice
+from pcareport.write.slide_text import fitted_table, row_heights
+from pcareport.write.slides import write_pptx
+
+
+@pytest.fixture(scope="module")
+def arrests(data):
+    return pcareport.analyze(data / "reference/usarrests.csv", types=3, rank="PC1")
+
+
+def composed(analysis, **options):
+    return compose(analysis, Options().updated({"lang": "en", "date": "2027-03-04", **options}))
+
+
+def written(document):
+    stream = io.BytesIO()
+    write_pptx(document, stream)
+    return stream
+
+
+def deck_of(analysis, **options):
+    return pptx.Presentation(written(composed(analysis, **options)))
+
+
+def frames(slide):
+    for shape in slide.shapes:
+        if shape.has_text_frame:
+            yield shape.text_frame
+        elif getattr(shape, "has_table", False):
+            yield from (cell.text_frame for cell in shape.table.iter_cells())
+
+
+def least_height(shape):
+    """Of its text, were the lines to wrap without any waste."""
+    return sum(
+        each.line_spacing.pt
+        * (text_width(each.text, each.runs[0].font.size.pt) // shape.width.pt + 1)
+        for each in shape.text_frame.paragraphs
+        if each.line_spacing and each.runs
+    )
+
+
+def test_the_deck_opens_with_the_finding_the_map_and_the_axes(arrests):
+    document = composed(arrests)
+    deck = pptx.Presentation(written(document))
+    assert deck.slide_width / deck.slide_height == pytest.approx(16 / 9)
+    first, second, third, *rest = deck.slides
+    assert len(rest) <= 7
+    assert first.shapes.title.text == document.voice.inline(document.headline[0])
+    [picture] = [each for each in second.shapes if each.shape_type == MSO_SHAPE_TYPE.PICTURE]
+    assert picture.image.size[0] / picture.width.inches > 170
+    assert any(getattr(shape, "has_table", False) for shape in third.shapes)
+    titles = [slide.shapes.title.text for slide in deck.slides]
+    assert len(set(titles)) == len(titles)
+    text = " ".join(frame.text for slide in deck.slides for frame in frames(slide))
+    assert "Table 1" not in text and "Figure 1" not in text
+
+
+@pytest.mark.parametrize("lang", ["ja", "en", "both"])
+def test_with_long_names_everything_fits_and_nothing_overlaps(planted, no_drawing, lang):
+    table = planted(n=60, factors=tuple(range(8)) * 3)
+    table.columns = [
+        f"{at}つ目の質問です。とても長い文で、当店のことをお尋ねします" for at in range(24)
+    ]
+    table.insert(0, "店舗", [f"かなり長い名前のついた第{at}号の駅前店" for at in range(60)])
+    deck = deck_of(pcareport.analyze(table, k=8, types=6, rank="PC1"), lang=lang)
+    assert len(deck.slides) <= 10
+    for slide in deck.slides:
+        boxes = [(s.left, s.top, s.left + s.width, s.top + s.height) for s in slide.shapes]
+        for at, (left, top, right, bottom) in enumerate(boxes):
+            assert 0 <= left < right <= deck.slide_width and 0 <= top < bottom <= deck.slide_height
+            for other in boxes[:at]:
+                across = min(right, other[2]) - max(left, other[0])
+                down = min(bottom, other[3]) - max(top, other[1])
+                assert min(across, down) < 12_700  # a point
+        for shape in slide.placeholders:
+            assert shape.text
+            assert least_height(shape) <= shape.height.pt
+
+
+def test_a_long_table_keeps_its_first_rows_at_a_legible_size():
+    table = Table("long", None, ["name", "value"], [[f"row {at}", Number(at)] for at in range(99)])
+    layout = fitted_table(table, Voice.of("en"), 800, 300)
+    assert layout.size >= 12
+    assert 270 < sum(row_heights(layout)) <= 300
+
+
+def test_branding(arrests, no_drawing, tmp_path):
+    Image.new("CMYK", (400, 100)).save(logo := tmp_path / "logo.jpg")
+    deck = deck_of(arrests, logo=logo, accent="#aa0011", footer="A & <B>", author="山田")
+    for slide in deck.slides:
+        assert "Logo" in slide.element.xpath(".//p:pic//p:cNvPr/@descr")
+        assert "A & <B>" in [frame.text for frame in frames(slide)]
+    [theme] = [part for part in deck.part.package.iter_parts() if "theme" in part.partname]
+    assert b'<a:accent1><a:srgbClr val="AA0011"/>' in theme.blob
+    assert deck.core_properties.author == "山田"
+
+
+def test_names_stay_text(arrests, no_drawing):
+    document = replace(composed(arrests), title=Name("</a:t>&amp;\x1b\u202e"))
+    opening = pptx.Presentation(written(document)).slides[0]
+    assert "</a:t>&amp;[U+001B][U+202E]" in [frame.text for frame in frames(opening)]
+
+
+def test_the_clock_does_not_change_the_bytes(arrests, monkeypatch):
+    first = written(composed(arrests)).getvalue()
+    monkeypatch.setattr(time, "time", lambda: 2e9)
+    assert written(composed(arrests)).getvalue() == first
