@@ -1,6 +1,6 @@
 """What is kept of each batch: exact moments, and the rows themselves or a seeded sample."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from pcareport.errors import PcaReportError
 from pcareport.prepare.batch import Batch
 from pcareport.stats import SEED, Array
-from pcareport.stats.imputation import Imputer
 from pcareport.stats.moments import Moments
+from pcareport.text import say
 
 HELD_CELLS = 4_000_000  # up to here, every row is held
 MAX_COMPONENTS = 5_000
@@ -18,34 +18,30 @@ MAX_COMPONENTS = 5_000
 @dataclass(frozen=True)
 class Digest:
     n: int
-    moments: Moments | None  # None while gaps wait to be filled
+    moments: Moments | None  # None where there are gaps
     low: Array
     high: Array
     sample: Batch
     extremes: Batch  # rows that hold a variable's lowest or highest value, which a sample misses
 
     @classmethod
-    def of(cls, batch: Batch, imputer: Imputer | None = None) -> "Digest":
-        batch = filled(batch, imputer)
+    def of(cls, batch: Batch) -> "Digest":
         values = batch.values
-        moments = Moments.of(values)
-        extremes = _extremes(batch)
+        moments = Moments.of(values, batch.weights)
+        has_gaps = bool(np.isnan(moments.mean).any())
         return cls(
             len(values),
-            None if np.isnan(moments.mean).any() else moments,
+            None if has_gaps else moments,
             np.fmin.reduce(values, axis=0),
             np.fmax.reduce(values, axis=0),
             batch,
-            extremes,
+            _extremes(batch),
         )
 
     def __add__(self, other: "Digest") -> "Digest":
         n, p = self.n + other.n, len(self.low)
         if min(n, p) > MAX_COMPONENTS:
-            raise PcaReportError(
-                f"The table has more than {MAX_COMPONENTS:,} of both rows and variables, which is "
-                "the limit. Choose fewer variables with --columns or --exclude."
-            )
+            raise PcaReportError(say("error.too_many_of_both", most=MAX_COMPONENTS))
         size = n if n * p <= HELD_CELLS else min(10_000, max(2_000, 1_000_000 // p))
         return Digest(
             n,
@@ -55,10 +51,6 @@ class Digest:
             _drawn([self.sample, other.sample], size),
             _extremes(Batch.joined([self.extremes, other.extremes])),
         )
-
-
-def filled(batch: Batch, imputer: Imputer | None) -> Batch:
-    return batch if imputer is None else replace(batch, values=imputer.fill(batch.values))
 
 
 def _lots(rows: NDArray[np.int64]) -> NDArray[np.uint64]:
@@ -79,4 +71,9 @@ def _drawn(batches: list[Batch], size: int) -> Batch:
 
 def _extremes(batch: Batch) -> Batch:
     values = batch.values[:, :500]
-    return batch.only(np.unique([values.argmin(axis=0), values.argmax(axis=0)]))
+    lowest, highest = values.argmin(axis=0), values.argmax(axis=0)
+    if np.isnan(values[lowest, np.arange(len(lowest))]).any():  # these stop at the first gap
+        gaps = np.isnan(values)
+        lowest = np.where(gaps, np.inf, values).argmin(axis=0)
+        highest = np.where(gaps, -np.inf, values).argmax(axis=0)
+    return batch.only(np.unique([lowest, highest]))

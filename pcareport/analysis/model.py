@@ -40,10 +40,13 @@ class Model:
         """Components in tables of loadings and scores: a picture needs two even where k is 1."""
         return max(self.k, 2)
 
+    def filled(self, values: Array) -> Array:
+        """Gaps stay gaps unless the analysis had some of its own."""
+        return self.imputer.fill(values) if self.imputer else values
+
     def project(self, values: Array) -> Array:
         """The scores of prepared rows on the shown components."""
-        filled = self.imputer.fill(values) if self.imputer else values
-        return self.fit.scores(filled, self.shown)
+        return self.fit.scores(self.filled(values), self.shown)
 
     def rotated(self, scores: Array) -> Array:
         """The rotated scores; or the same ones, if nothing was rotated."""

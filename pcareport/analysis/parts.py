@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from pcareport.stats import Array
 from pcareport.stats.groups import GroupEffects
-from pcareport.stats.pca import Fit
+from pcareport.stats.moments import Moments
 
 Labels = dict[str, dict[str, str]]  # name → language → display name
 
@@ -25,6 +25,8 @@ class Settings:
     na: tuple[str, ...]
     where: tuple[str, ...]
     given: dict[str, str]  # the reading and column options that the user set
+    correlation: str = "pearson"
+    positive: tuple[str, ...] = ()  # such as PC1=sales
 
 
 @dataclass(frozen=True)
@@ -37,8 +39,8 @@ class Shape:
     positive: list[bool]
 
     @classmethod
-    def of(cls, fit: Fit, values: Array, low: Array) -> "Shape":
-        standard = (values - fit.mean) / fit.sd
+    def of(cls, moments: Moments, values: Array, low: Array) -> "Shape":
+        standard = (values - moments.mean) / np.where(moments.sd > 0, moments.sd, 1)
         squares = standard * standard
         rows = len(standard)
         variance = np.maximum(squares.mean(axis=0), 1e-12)
@@ -72,6 +74,7 @@ class Unusual:
     details: tuple[UnusualRow, ...]  # of the first few
     ratios_without: Array | None
     congruence_without: Array | None
+    together: bool = False  # they lie in one direction, like a segment of their own
     # These are never stored.
     keys: tuple[object, ...] | None = None  # the same rows, as the scores are indexed
     excess: Array | None = None  # T² and Q of each row screened, as multiples of their limits
@@ -91,7 +94,21 @@ class Dominant:
 class Groups:
     column: str
     names: tuple[str, ...]
-    effects: GroupEffects
+    effects: GroupEffects  # on the shown components
+    rotated: GroupEffects | None = None
+
+    @property
+    def final(self) -> GroupEffects:
+        return self.rotated or self.effects
+
+
+@dataclass(frozen=True)
+class Association:
+    """Of a numeric group with the rotated components, or else the shown ones."""
+
+    correlations: Array
+    p: Array
+    clearest: int | None  # None unless it is significant, allowing for the number of components
 
 
 @dataclass(frozen=True)
@@ -106,3 +123,4 @@ class Rows:
     scales: dict[str, Array]  # numeric groups, by column
     labelled: bool  # the names are labels, which may be printed
     dated: bool  # the rows are in time order, either way
+    gaps: NDArray[np.bool_] | None = None  # the values that were filled in

@@ -7,21 +7,28 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from pcareport.analysis import scoring
+from pcareport.analysis.argument import Argument, argue
+from pcareport.analysis.checks import Checks, judge
 from pcareport.analysis.comparison import Anchor, Comparison, Core
 from pcareport.analysis.intake import Dataset
 from pcareport.analysis.model import Model, component_names
-from pcareport.analysis.parts import Dominant, Groups, Labels, Rows, Shape, Unusual
+from pcareport.analysis.parts import Association, Dominant, Groups, Labels, Rows, Shape, Unusual
 from pcareport.analysis.ranking import Ranking
+from pcareport.analysis.rebuilding import rebuilt
+from pcareport.analysis.reliability import Reliability
 from pcareport.analysis.types import Types
 from pcareport.errors import PcaReportError
 from pcareport.options import Options
 from pcareport.read.record import Reading
 from pcareport.stats import Array
 from pcareport.stats.adequacy import Adequacy
+from pcareport.stats.moments import Moments
 from pcareport.stats.outliers import Screen
 from pcareport.stats.stability import Stability
+from pcareport.text import say
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -32,11 +39,14 @@ class Analysis(Model):
     shape: Shape
     adequacy: Adequacy | None = None
     stability: Stability | None = None
+    persistence: float | None = None  # of a time series: how like its neighbour a row is
     screen: Screen | None = None
     unusual: Unusual | None = None
     dominant: tuple[Dominant, ...] = ()
+    reliability: tuple[Reliability, ...] = ()
     groups: Groups | None = None
     other_groups: tuple[Groups, ...] = ()
+    scales: dict[str, Association] = field(default_factory=dict)  # numeric groups
     types: Types | None = None
     ranking: Ranking | None = None
     supplements: dict[str, Array] = field(default_factory=dict)  # correlations with components
@@ -48,6 +58,15 @@ class Analysis(Model):
     core: Core | None = None
     rows: Rows | None = None  # these two are never stored
     dataset: Dataset | None = None
+
+    @cached_property
+    def argument(self) -> Argument:
+        return argue(self)
+
+    @cached_property
+    def checks(self) -> Checks:
+        findings = self.adequacy, self.stability, self.unusual, self.dominant, self.persistence
+        return judge(self, *findings)
 
     @property
     def groupings(self) -> tuple[Groups, ...]:
@@ -97,6 +116,16 @@ class Analysis(Model):
         return self.rotation and self._by_variable(self.rotation.loadings, "RC")
 
     @property
+    def structure(self) -> pd.DataFrame | None:
+        """On the default scale, each variable's correlation with each rotated component."""
+        return self.rotation and self._by_variable(self.rotation.structure, "RC")
+
+    @property
+    def component_correlations(self) -> pd.DataFrame | None:
+        names = component_names(self.k, "RC")
+        return self.rotation and pd.DataFrame(self.rotation.correlations, names, names)
+
+    @property
     def supplementary(self) -> pd.DataFrame:
         return pd.DataFrame(self.supplements, component_names(self.shown)).T
 
@@ -129,16 +158,17 @@ class Analysis(Model):
     def score_blocks(self, quality: bool = False) -> Iterator[pd.DataFrame]:
         """Every row's scores, a block at a time; with `quality`, contributions and cos² too."""
         if self.dataset is None:
-            raise PcaReportError(
-                "A saved analysis holds no rows. Score a table with its transform() method, "
-                "or with: pcareport apply"
-            )
+            raise PcaReportError(say("error.holds_no_rows"))
         return scoring.score_blocks(self, self.dataset, quality)
 
     def transform(self, data: Any, **options: Any) -> pd.DataFrame:
         """Score new rows on these components. Columns are matched by name."""
         dataset, _ = scoring.open_new_rows(self, data, Options().updated(options))
         return pd.concat(scoring.score_blocks(self, dataset))
+
+    def inverse_transform(self, scores: pd.DataFrame | ArrayLike) -> pd.DataFrame:
+        """The rows that these scores stand for. Of the transforms, only logarithms are undone."""
+        return rebuilt(self, scores)
 
     def correlation(self, chosen: list[int]) -> Array | None:
         """Among the chosen variables; None for a very wide analysis that was loaded from a file."""
@@ -148,9 +178,7 @@ class Analysis(Model):
             return np.clip(loadings @ loadings.T, -1, 1)
         if self.rows is None:
             return None
-        centred = self.rows.values[:, chosen] - self.rows.values[:, chosen].mean(axis=0)
-        unit = centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-300)
-        return unit.T @ unit
+        return Moments.of(fit.scaled(self.rows.values)[:, chosen], self.rows.weights).correlation
 
     def _by_component(self, values: Array, name: str) -> pd.Series:
         return pd.Series(values, component_names(len(values)), name=name)

@@ -20,12 +20,12 @@ class Adequacy:
     p: float
 
 
-def assess_adequacy(moments: Moments) -> Adequacy | None:
-    """None where the matrix is singular, so that neither measure exists."""
-    n, p = moments.n, len(moments.mean)
-    if n <= p:
+def assess_adequacy(moments: Moments, n: float) -> Adequacy | None:
+    """None where the matrix is singular, so that neither measure exists. n is the effective one."""
+    p = len(moments.mean)
+    if moments.n <= p:
         return None
-    correlation = moments.scatter / np.outer(moments.sd, moments.sd) / (n - 1)
+    correlation = moments.correlation
     eigenvalues = np.linalg.eigvalsh(correlation)
     if eigenvalues[0] < _SINGULAR * eigenvalues[-1]:
         return None

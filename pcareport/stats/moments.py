@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pcareport.stats import Array
+from pcareport.stats import Array, Positions
 
 
 @dataclass(frozen=True)
@@ -84,9 +84,21 @@ class Moments:
     def _sums(self) -> tuple[float, float]:
         return self.weight_sums or (self.n, self.n)
 
+    def only(self, variables: Positions) -> "Moments":
+        if self.is_wide:
+            spread = _smaller_form(self.spread[:, variables])
+        else:
+            spread = self.spread[np.ix_(variables, variables)]
+        return replace(self, mean=self.mean[variables], spread=spread)
+
     def with_correlation(self, correlation: Array) -> "Moments":
         """The same means and SDs, with correlations of another kind."""
         return replace(self, spread=correlation * np.outer(self.sd, self.sd) * self.freedom)
+
+    def with_correlations_of(self, other: "Moments") -> "Moments":
+        if not other.is_wide:
+            return self.with_correlation(other.correlation)
+        return replace(self, spread=other.spread * (self.sd / other.sd))
 
     def __add__(self, other: "Moments") -> "Moments":
         total = self.weight + other.weight

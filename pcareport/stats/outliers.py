@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import fdtri, stdtrit
 
-from pcareport.stats import Array, canonical_sample
+from pcareport.stats import Array, Positions, canonical_sample
 from pcareport.stats.moments import Moments
 from pcareport.stats.pca import Fit, decompose
+from pcareport.stats.symmetry import Curves, fit_curves
 
 FEWEST_ROWS = 12
 ALPHA = 0.0025  # for each of the two distances
@@ -27,10 +28,14 @@ class Screen:
     fit: Fit
     k: int
     limits: Array  # T², then Q; Q's is 0 where the components leave nothing over
+    curves: Curves | None = None  # applied first, to skewed variables
+
+    def scaled(self, rows: Array) -> Array:
+        return self.fit.scaled(self.curves(rows) if self.curves else rows)
 
     def distances(self, rows: Array) -> Array:
         """Rows × (T², Q)."""
-        scaled = self.fit.scaled(rows)
+        scaled = self.scaled(rows)
         scores = scaled @ self.fit.vectors[:, : self.k]
         within = (scores**2 / self.fit.eigenvalues[: self.k]).sum(axis=1)
         off = np.einsum("ij,ij->i", scaled, scaled) - (scores**2).sum(axis=1)
@@ -42,7 +47,7 @@ class Screen:
 
     def blame(self, row: Array) -> Array:
         """Each variable's signed part in the row's distances."""
-        scaled, vectors = self.fit.scaled(row), self.fit.vectors[:, : self.k]
+        scaled, vectors = self.scaled(row[None])[0], self.fit.vectors[:, : self.k]
         within, off = self.excess(self.distances(row[None]))[0]
         scores = scaled @ vectors
         residual = scaled - vectors @ scores
@@ -58,7 +63,7 @@ class Screen:
         return scaled if within > 1 else residual
 
 
-def flagged_rows(excess: Array) -> NDArray[np.intp]:
+def flagged_rows(excess: Array) -> Positions:
     """The rows past either limit, the worst first."""
     worst = excess.max(axis=1)
     return np.argsort(-worst, kind="stable")[: np.sum(worst > 1)]
@@ -74,6 +79,8 @@ def fit_screen(rows: Array, k: int, scale: str) -> Screen | None:
     n = len(sample)
     if n < FEWEST_ROWS:
         return None
+    if curves := fit_curves(sample):
+        sample = curves(sample)
     deviations = np.abs(sample - np.median(sample, axis=0))
     typical = np.quantile(deviations, _CORE, axis=0)
     lumpy = np.flatnonzero(typical == 0)
@@ -97,7 +104,7 @@ def fit_screen(rows: Array, k: int, scale: str) -> Screen | None:
         inside, before = remoteness <= (core if step == 0 else max(1, core)), inside
         if step and np.array_equal(inside, before):
             break
-    return screen
+    return screen and replace(screen, curves=curves)
 
 
 def _fitted(

@@ -6,6 +6,7 @@ import numpy as np
 
 from pcareport.stats import Array
 from pcareport.stats.moments import Moments
+from pcareport.stats.ranks import RankScale
 
 _TIE = 1e-8
 _ROUNDING = 1e-13  # an eigenvalue this far below the first is zero
@@ -20,6 +21,7 @@ class Fit:
     eigenvalues: Array  # all min(n − 1, p) of them
     vectors: Array  # variables × components; past 200 variables, the leading components only
     equivalent_rows: float | None = None  # where weights or gaps leave less than n rows' worth
+    ranks: RankScale | None = None  # for Spearman's correlations
 
     @property
     def effective_n(self) -> float:
@@ -55,7 +57,14 @@ class Fit:
         return np.minimum((self.correlations(k) ** 2).sum(axis=1), 1)
 
     def scaled(self, rows: Array) -> Array:
+        if self.ranks:
+            return self.ranks.standardised(rows) * self.spread
         return (rows - self.mean) / self.divisor
+
+    def unscaled(self, scaled: Array) -> Array:
+        if self.ranks:
+            return self.ranks.original(scaled / self.spread)
+        return scaled * self.divisor + self.mean
 
     def scores(self, rows: Array, k: int) -> Array:
         return self.scaled(rows) @ self.vectors[:, :k]

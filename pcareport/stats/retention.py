@@ -2,10 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from pcareport.stats import Array
+from pcareport.stats.noise import NoiseKind
+
+Rule = Literal["unanimous", "majority", "noise", "cumulative", "criterion", "number"]
 
 _TOLERANCE = 1e-10
 
@@ -13,10 +17,12 @@ _TOLERANCE = 1e-10
 @dataclass(frozen=True)
 class Retention:
     k: int
-    rule: str  # unanimous, majority, noise, cumulative, criterion or number
+    rule: Rule
     votes: dict[str, int | None]  # None where a criterion is not applied
     kaiser_line: float
     noise: Array | None
+    noise_kind: NoiseKind = "normal"
+    noise_draws: int = 0  # 0 where it is not known
 
 
 def bend(eigenvalues: Array) -> Array:
@@ -61,16 +67,24 @@ def retain(
     parallel = None if noise is None else by_noise(eigenvalues, noise)
     votes: dict[str, int | None] = {**three, "parallel": parallel}
     commonest, agreeing = Counter(three.values()).most_common(1)[0]
+    rule: Rule
     if isinstance(wish, int):
         k, rule = wish, "number"
     elif wish != "auto":
         k, rule = votes[wish] or 0, "criterion"
     elif agreeing == 3:
         k, rule = commonest, "unanimous"
-    elif agreeing == 2 and (parallel is None or abs(commonest - parallel) <= 1):
+    elif agreeing == 2 and _pair_stands(commonest, three["cumulative"], parallel):
         k, rule = commonest, "majority"
     elif parallel is None:
         k, rule = three["cumulative"], "cumulative"
     else:
         k, rule = parallel, "noise"
     return Retention(max(k, 1), rule, votes, line, noise)
+
+
+def _pair_stands(pair: int, cumulative: int, parallel: int | None) -> bool:
+    """The elbow and Kaiser err together on real answers, so those two never overrule noise."""
+    if parallel is None or pair == max(parallel, 1):
+        return True
+    return pair == cumulative and abs(pair - parallel) == 1

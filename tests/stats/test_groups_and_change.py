@@ -17,7 +17,7 @@ def test_groups_agree_with_scipy(seed):
     effects = compare_groups(scores[:, None], np.repeat(range(4), sizes))
     means = [sample.mean() for sample in samples]
     assert effects.means[:, 0] == pytest.approx(means)
-    assert effects.p[0] == pytest.approx(stats.f_oneway(*samples).pvalue)
+    assert effects.p[0] == pytest.approx(stats.f_oneway(*samples, equal_var=False).pvalue)
     assert effects.between[0] == pytest.approx(np.repeat(means, sizes).var() / scores.var())
 
     tests = sorted(

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from pcareport.stats.noise import draw_count, noise_eigenvalues
+from pcareport.stats.noise import draw_count, normal_noise
 from pcareport.stats.retention import by_cumulative, by_noise, retain
 
 NOISE = np.array([1.3, 1.2, 1.1, 1.0, 0.9, 0.8])
@@ -46,5 +46,5 @@ def test_noise_is_that_of_real_normal_tables(n, p, draws):
     rng = np.random.default_rng(5)
     spectra = [np.linalg.eigvalsh(np.corrcoef(rng.normal(size=(p, n)))) for _ in range(draws)]
     expected = np.quantile(spectra, 0.95, axis=0)[::-1][: n - 1]
-    assert noise_eigenvalues(n, p) == pytest.approx(expected, rel=0.03, abs=0.005)
+    assert normal_noise(n, p).eigenvalues == pytest.approx(expected, rel=0.03, abs=0.005)
     assert (draw_count(n, p) < 100) == (p == 200)  # both ways to the percentile are covered
