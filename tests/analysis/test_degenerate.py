@@ -134,7 +134,7 @@ def test_the_size_of_the_unit_changes_nothing_under_scale_none(factor, planted):
     values[5, 0] = 12
     options = {"scale": "none", "k": 2, "rotate": "promax"}
     plain, scaled = run(values, **options), run(values * factor, **options)
-    assert scaled.outliers == plain.outliers == [6]
+    assert scaled.outliers == plain.outliers == [5]
     assert scaled.groups.effects.differing == plain.groups.effects.differing
     assert np.allclose(scaled.rotated_loadings / factor, plain.rotated_loadings)
     assert np.allclose(scaled.stability.ratios, plain.stability.ratios)
@@ -143,8 +143,8 @@ def test_the_size_of_the_unit_changes_nothing_under_scale_none(factor, planted):
 @pytest.mark.parametrize("name", ["gigantic cell", "gigantic row"])
 def test_a_gigantic_value_is_found_and_its_effect_is_exact(name):
     analysis = run(TABLES[name], k=1)
-    assert analysis.outliers[0] == 41
-    rest = np.delete(TABLES[name], np.array(analysis.outliers) - 1, axis=0)
+    assert analysis.outliers[0] == 40
+    rest = np.delete(TABLES[name], analysis.outliers, axis=0)
     ratios = np.linalg.eigvalsh(np.corrcoef(rest.T)) / 5
     assert np.isclose(ratios, analysis.unusual.ratios_without[0]).any()
 
