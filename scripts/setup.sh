@@ -31,7 +31,7 @@ libraries() {
     if has apt-get; then
         loads libpangoft2-1.0.so.0 || apt_install libpango-1.0-0 libpangoft2-1.0-0
         loads libharfbuzz-subset.so.0 || apt_install libharfbuzz-subset0 ||
-            echo "Without HarfBuzz's subsetter, a PDF with --css or --templates is slower."
+            echo "Without HarfBuzz's subsetter, a PDF that uses a system font is slower."
     elif has brew && ! .venv/bin/python -c 'import weasyprint' >/dev/null 2>&1; then
         brew install pango
     fi

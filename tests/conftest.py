@@ -1,9 +1,13 @@
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import HealthCheck, settings
+
+from pcareport.errors import PcaReportError
+from pcareport.write.typeset import load_weasyprint
 
 settings.register_profile(
     "seeded",
@@ -13,6 +17,18 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def english_terminal(monkeypatch):
+    monkeypatch.setenv("LANGUAGE", "en")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def weasyprint_loaded():
+    """Once it is, no report starts a second process to load it again."""
+    with suppress(PcaReportError):
+        load_weasyprint()
 
 
 @pytest.fixture(scope="session")

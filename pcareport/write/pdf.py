@@ -60,7 +60,6 @@ def to_pdf(document: Document, analysis: Analysis, helper: Typesetter | None = N
 
 def _pages(document: Document) -> Pages:
     resources: dict[str, bytes] = {}
-    options = document.options
 
     def served(name: str, content: bytes) -> str:
         resources[f"report:/{name}"] = content
@@ -74,10 +73,8 @@ def _pages(document: Document) -> Pages:
         return image.format(_id(figure.name), url, about, figure.width, figure.height)
 
     page, css = html.render(document, placeholder), html.style_sheet(document, "print.css")
-    lettering = _logo_text(document)
-    css = html.font_faces(page + css + lettering, served) + css
-    customised = options.css or options.templates or lettering.strip()
-    return Pages(page, css, resources, None, own_fonts_only=not customised)
+    css = html.font_faces(page + css + _logo_text(document), served) + css
+    return Pages(page, css, resources, None)
 
 
 def _logo_text(document: Document) -> str:

@@ -40,7 +40,6 @@ class Pages:
     css: str
     resources: dict[str, bytes] = field(default_factory=dict)  # by URL
     page_one: PageOne | None = None
-    own_fonts_only: bool = True  # those arrive already cut down; a system font does not
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,7 @@ def load_weasyprint() -> ModuleType:
 
 def warm_up() -> None:
     """Have WeasyPrint do what it otherwise puts off until the first document."""
-    typeset(Pages("<title>-</title><p>-", ""))
+    load_weasyprint().HTML(string="<p>-").render()
 
 
 def typeset(pages: Pages, announce_room: Callable[[float], None] | None = None) -> Typeset:
@@ -78,7 +77,6 @@ def typeset(pages: Pages, announce_room: Callable[[float], None] | None = None) 
             return super().fetch(url, headers)
 
     fetcher = Offline(allowed_protocols=["data"], fail_on_errors=True)
-    options = _OPTIONS | {"full_fonts": pages.own_fonts_only}
     try:
         with _failures_raised(), _font_configuration() as fonts:
             sheet = weasyprint.CSS(string=pages.css, font_config=fonts, url_fetcher=fetcher)
@@ -86,16 +84,24 @@ def typeset(pages: Pages, announce_room: Callable[[float], None] | None = None) 
             def lay_out(html: str, more_css: str) -> Any:
                 source = weasyprint.HTML(string=html, base_url="report:/", url_fetcher=fetcher)
                 sheets = [sheet, weasyprint.CSS(string=more_css)]
-                return source.render(font_config=fonts, stylesheets=sheets, **options)
+                return source.render(font_config=fonts, stylesheets=sheets, **_OPTIONS)
 
             fitting, room = _fitted(pages.page_one, lay_out) if pages.page_one else ("", 0.0)
             if announce_room:
                 announce_room(room)
             laid_out = lay_out(pages.html, fitting)
             anchors = frozenset(anchor for page in laid_out.pages for anchor in page.anchors)
-            return Typeset(laid_out.write_pdf(**options), anchors, room)
+            return Typeset(_written(laid_out, pages), anchors, room)
     except FatalURLFetchingError as error:
         raise PcaReportError(say("error.loads_nothing", what=str(error)[:200])) from None
+
+
+def _written(laid_out: Any, pages: Pages) -> bytes:
+    """Our own fonts arrive already cut down. One from the system, seen only in drawing, is not."""
+    pdf = laid_out.write_pdf(full_fonts=True, **_OPTIONS)
+    if all(font.file_content in pages.resources.values() for font in laid_out.fonts.values()):
+        return pdf
+    return laid_out.write_pdf(**_OPTIONS)
 
 
 def _fitted(page_one: PageOne, lay_out: Callable[[str, str], Any]) -> tuple[str, float]:

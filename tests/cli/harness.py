@@ -34,14 +34,9 @@ def command(tmp_path, monkeypatch, capsys):
     """Runs the command in an empty folder, as on a machine that cannot start processes."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(workers, "_started", lambda work: None)
-    monkeypatch.setattr("pcareport.write.typesetter._can_run_python", lambda: False)
 
     def run(*words):
-        try:
-            status = main([str(word) for word in words])
-        except SystemExit as stop:
-            status = stop.code
-        return Result(status, *capsys.readouterr())
+        return Result(main([str(word) for word in words]), *capsys.readouterr())
 
     return run
 

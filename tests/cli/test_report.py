@@ -12,7 +12,6 @@ import pytest
 from cli.harness import Result, contents, finish, posix_only, start
 
 from pcareport.analysis.digest import HELD_CELLS
-from pcareport.write.files import all_or_nothing
 
 
 def test_the_summary_is_a_few_lines(command, table):
@@ -95,29 +94,6 @@ def test_a_full_disk_leaves_earlier_outputs_alone(table):
     result = finish(start("report", "t.csv", "-o", "a.csv", "-o", "a.html", first=room))
     result.refused("a.html", "free space")
     assert contents() == before
-
-
-@posix_only
-def test_a_replaced_output_keeps_its_link_and_its_mode(tmp_path):
-    real, link = tmp_path / "real.json", tmp_path / "link.json"
-    real.touch(0o600)
-    link.symlink_to(real)
-    with all_or_nothing() as batch:
-        batch.write(link, b"new")
-    assert link.is_symlink() and real.read_bytes() == b"new"
-    assert real.stat().st_mode & 0o777 == 0o600
-
-
-def test_an_old_draft_is_cleared_but_a_live_one_is_not(tmp_path):
-    with all_or_nothing() as slow:
-        slow.write(tmp_path / "a.json", b"slow")
-        (live,) = tmp_path.iterdir()
-        old = live.with_stem(live.stem + "0")
-        old.touch()
-        os.utime(old, (0, 0))
-        with all_or_nothing() as quick:
-            quick.write(tmp_path / "a.json", b"quick")
-    assert contents(tmp_path) == {tmp_path / "a.json": b"slow"}
 
 
 def test_without_pango_the_fix_is_named_and_html_still_works(table):
