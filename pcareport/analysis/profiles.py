@@ -85,7 +85,7 @@ def group_profiles(
     return {
         groups.column: profile_of(variables, rows, codes_of(groups, rows), len(groups.names))
         for groups in groupings
-        if groups.effects.differ and len(groups.names) <= _MOST_PROFILED
+        if groups.final.differ and len(groups.names) <= _MOST_PROFILED
     }
 
 

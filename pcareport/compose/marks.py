@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from pcareport.analysis.profiles import Mark, Profile
+from pcareport.analysis.profiles import Mark, Marks, Profile
 from pcareport.compose.document import Table
 from pcareport.compose.view import View
 from pcareport.text import Name, Number, Phrase, Text, display_width, format_number, say
@@ -16,13 +16,34 @@ def worded(mark: Mark) -> Phrase:
     return say("marks.high" if mark.gap > 0 else "marks.low", variable=Name(mark.variable))
 
 
-def with_unit(mark: Mark) -> Text:
+def marked_rows(
+    heads: Sequence[list[Text]], marks: Sequence[Marks | None], with_gaps: bool = False
+) -> tuple[list[list[Text]], list[int]]:
+    """A row for each mark, the first after its set's head; and the row at which each set starts.
+
+    A set whose marks are None has them withheld.
+    """
+    widest = max((abs(mark.gap) for own in marks for mark in own or ()), default=1)
+    rows: list[list[Text]] = []
+    starts = []
+    for head, own in zip(heads, marks, strict=True):
+        lines = [
+            [_with_unit(mark), *_in_units(mark), Number(mark.gap, "s1", bar=mark.gap / widest)]
+            for mark in own or ()
+        ]
+        first, *rest = lines or [["–" if own is None else say("marks.none"), "", "", ""]]
+        starts.append(len(rows))
+        rows += [[*head, *first], *([*[""] * len(head), *line] for line in rest)]
+    return (rows if with_gaps else [row[:-1] for row in rows]), starts
+
+
+def _with_unit(mark: Mark) -> Text:
     """The whole name, which may say the unit, unless it is as long as a question."""
     name = Name(mark.variable)
     return name if display_width(name.text) <= _LONGEST_WHOLE else say("list.plain", items=name)
 
 
-def in_units(mark: Mark) -> tuple[Text, Text]:
+def _in_units(mark: Mark) -> tuple[Text, Text]:
     """The mean and the overall mean, to three digits, or as many as tell them apart."""
     if mark.mean is None:
         return "–", Number(mark.overall, "num")

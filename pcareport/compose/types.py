@@ -1,11 +1,10 @@
 """The section on types: how many, how sharp, what marks each, and who is in which."""
 
-from itertools import accumulate
 
 from pcareport.analysis.profiles import Mark, Marks
 from pcareport.analysis.types import Types
 from pcareport.compose.document import Block, Bullets, Paragraph, Section, Table
-from pcareport.compose.marks import in_units, means_table, with_unit, worded
+from pcareport.compose.marks import marked_rows, means_table, worded
 from pcareport.compose.view import View
 from pcareport.text import Name, Number, Phrase, Reference, Text, say
 
@@ -95,34 +94,18 @@ def _largest(view: View, types: Types) -> list[Phrase]:
 
 
 def _table(view: View, types: Types) -> Table:
-    marks = _marks(types)
-    widest = max((abs(mark.gap) for own in marks for mark in own), default=1)
-
-    def cells(mark: Mark) -> list[Text]:
-        gap = Number(mark.gap, "s1", bar=mark.gap / widest)
-        return [with_unit(mark), *in_units(mark), gap]
-
-    blocks = []
-    for at, own in enumerate(marks):
-        head = [
-            type_name(view, at),
-            Number(types.sizes[at], "int"),
-            Number(types.shares[at], "pct0"),
-        ]
-        first, *rest = [cells(mark) for mark in own] or [[say("marks.none"), "", "", ""]]
-        blocks.append([[*head, *first], *(["", "", "", *line] for line in rest)])
+    heads: list[list[Text]] = [
+        [name_of(view, letter), Number(size, "int"), Number(share, "pct0")]
+        for letter, size, share in zip(types.letters, types.sizes, types.shares, strict=True)
+    ]
+    rows, starts = marked_rows(heads, _marks(types), with_gaps=True)
     columns = ("type", "size", "share", "variable", "mean", "overall", "gap")
-    notes = [say("marks.gap_note"), say("types.silhouette", value=types.silhouette)]
+    notes = [say("marks.units_note"), say("marks.gap_note")]
+    notes.append(say("types.silhouette", value=types.silhouette))
     if types.codes is not None and len(types.codes) < view.analysis.n:
         notes.append(say("types.sampled", count=len(types.codes)))
-    return Table(
-        "types",
-        say("caption.types"),
-        [say(f"marks.{column}") for column in columns],
-        [row for block in blocks for row in block],
-        notes,
-        divided=list(accumulate(map(len, blocks)))[:-1],
-    )
+    header = [say(f"marks.{column}") for column in columns]
+    return Table("types", say("caption.types"), header, rows, notes, divided=starts[1:])
 
 
 def _members(view: View, types: Types) -> list[Block]:
