@@ -16,6 +16,7 @@ from pcareport.analysis.comparison import Anchor, Comparison, Core
 from pcareport.analysis.intake import Dataset
 from pcareport.analysis.model import Model, component_names
 from pcareport.analysis.parts import Association, Dominant, Groups, Labels, Rows, Shape, Unusual
+from pcareport.analysis.profiles import Profile
 from pcareport.analysis.ranking import Ranking
 from pcareport.analysis.rebuilding import rebuilt
 from pcareport.analysis.reliability import Reliability
@@ -47,6 +48,7 @@ class Analysis(Model):
     groups: Groups | None = None
     other_groups: tuple[Groups, ...] = ()
     scales: dict[str, Association] = field(default_factory=dict)  # numeric groups
+    profiles: dict[str, Profile] = field(default_factory=dict)  # of groups; never stored
     types: Types | None = None
     ranking: Ranking | None = None
     supplements: dict[str, Array] = field(default_factory=dict)  # correlations with components

@@ -13,6 +13,7 @@ from pcareport.analysis.labels import read_labels
 from pcareport.analysis.model import Model
 from pcareport.analysis.naming import names_for
 from pcareport.analysis.parts import Rows
+from pcareport.analysis.profiles import group_profiles
 from pcareport.analysis.ranking import rank_rows
 from pcareport.analysis.reliability import reliability_of
 from pcareport.analysis.result import Analysis
@@ -65,6 +66,7 @@ def run(
         groups=groupings[0] if groupings else None,
         other_groups=groupings[1:],
         scales=scales_of(model, rows, scores),
+        profiles=group_profiles(model.variables, rows, groupings),
         supplements=supplements_of(model, rows, digest.sample.supplementary, scores),
         positions=remember(model, rows),
         core=core_of(model, rows, estimate.shape),

@@ -1,6 +1,5 @@
 """The section on types: how many, how sharp, what marks each, and who is in which."""
 
-
 from pcareport.analysis.profiles import Mark, Marks
 from pcareport.analysis.types import Types
 from pcareport.compose.document import Block, Bullets, Paragraph, Section, Table
