@@ -71,8 +71,9 @@ class _DeckWriter:
         )
         note = page.placeholders[_NOTE]
         if isinstance(slide.exhibit, Table):
+            height -= note.height.pt
             taken = self.table(page, slide.exhibit, body, note) + _GAP
-            top, height = top + taken, height - note.height.pt - taken
+            top, height = top + taken, height - taken
         elif isinstance(slide.exhibit, Figure):
             height -= self.note(note, slide.exhibit.note)
             taken = width * (1 - _BESIDE_FIGURE) if slide.points else width
@@ -81,8 +82,7 @@ class _DeckWriter:
         else:
             self.note(note, ())
         if slide.exhibit:
-            body.left, body.top = Pt(left), Pt(top)
-            body.width, body.height = Pt(max(width, 0)), Pt(max(height, 0))
+            _move(body, left, top, max(width, 0), max(height, 0))
         sizes = _POINT_SIZES[2:] if slide.exhibit else _POINT_SIZES
         self.write(body, slide.points, sizes, has_bullets=True)
         self.logo(page, right=874, middle=521, room=(90, 22))
@@ -128,7 +128,10 @@ class _DeckWriter:
         kept = list(sentences)
         while kept and fitted(self.voice, [kept], (width, height), [11]).height(width) > height:
             kept.pop()
-        return self.write(shape, [kept] if kept else [], (12, 11))
+        used = self.write(shape, [kept] if kept else [], (12, 11))
+        if kept:
+            _move(shape, shape.left.pt, shape.top.pt + height - used, width, used)
+        return used
 
     def table(self, page: Page, table: Table, body: Shape, note: Shape) -> float:
         """Gives its height."""
@@ -160,3 +163,7 @@ class _DeckWriter:
             left, top = Pt(right - width), Pt(middle - height / 2)
             shape = page.shapes.add_picture(picture, left, top, Pt(width))
             shape.element.xpath(".//p:cNvPr")[0].set("descr", "Logo")
+
+
+def _move(shape: Shape, left: float, top: float, width: float, height: float) -> None:
+    shape.left, shape.top, shape.width, shape.height = map(Pt, (left, top, width, height))

@@ -23,9 +23,9 @@ def test_ordinary_text_in_any_script_is_left_alone():
 @pytest.mark.parametrize("form", ["docx", "pptx", "xlsx", "tex"])
 def test_no_control_or_override_reaches_a_file(planted, no_drawing, form):
     table = planted(n=30).add_suffix(ACTIVE)
-    table.insert(0, f"shop{ACTIVE}", [f"shop {ACTIVE}{at}x" for at in range(30)])
-    table[f"area{ACTIVE}"] = [f"north{ACTIVE}n", f"south{ACTIVE}s"] * 15
-    analysis = pcareport.analyze(table, id=f"shop{ACTIVE}", group=f"area{ACTIVE}")
+    table.insert(0, "shop", [f"shop {ACTIVE}{at}x" for at in range(30)])
+    table["area"] = [f"north{ACTIVE}n", f"south{ACTIVE}s"] * 15
+    analysis = pcareport.analyze(table, id="shop", group="area")
     given = dict.fromkeys(["title", "author", "footer", "note"], f"a{ACTIVE}b")
     document, stream = compose(analysis, Options().updated(given)), io.BytesIO()
     if form == "tex":

@@ -2,6 +2,7 @@ import io
 import time
 from dataclasses import replace
 
+import pandas as pd
 import pptx
 import pytest
 from PIL import Image
@@ -18,8 +19,10 @@ from pcareport.write.slides import write_pptx
 
 
 @pytest.fixture(scope="module")
-def arrests(data):
-    return pcareport.analyze(data / "reference/usarrests.csv", types=3, rank="PC1")
+def wine(data):
+    return pcareport.analyze(
+        pd.read_csv(data / "reference/wine.csv").select_dtypes("number"), types=3, rank="PC1"
+    )
 
 
 def composed(analysis, **options):
@@ -54,8 +57,8 @@ def least_height(shape):
     )
 
 
-def test_the_deck_opens_with_the_finding_the_map_and_the_axes(arrests):
-    document = composed(arrests)
+def test_the_deck_opens_with_the_finding_the_map_and_the_axes(wine):
+    document = composed(wine)
     deck = pptx.Presentation(written(document))
     assert deck.slide_width / deck.slide_height == pytest.approx(16 / 9)
     first, second, third, *rest = deck.slides
@@ -99,9 +102,9 @@ def test_a_long_table_keeps_its_first_rows_at_a_legible_size():
     assert 270 < sum(row_heights(layout)) <= 300
 
 
-def test_branding(arrests, no_drawing, tmp_path):
+def test_branding(wine, no_drawing, tmp_path):
     Image.new("CMYK", (400, 100)).save(logo := tmp_path / "logo.jpg")
-    deck = deck_of(arrests, logo=logo, accent="#aa0011", footer="A & <B>", author="山田")
+    deck = deck_of(wine, logo=logo, accent="#aa0011", footer="A & <B>", author="山田")
     for slide in deck.slides:
         assert "Logo" in slide.element.xpath(".//p:pic//p:cNvPr/@descr")
         assert "A & <B>" in [frame.text for frame in frames(slide)]
@@ -110,13 +113,13 @@ def test_branding(arrests, no_drawing, tmp_path):
     assert deck.core_properties.author == "山田"
 
 
-def test_names_stay_text(arrests, no_drawing):
-    document = replace(composed(arrests), title=Name("</a:t>&amp;\x1b\u202e"))
+def test_names_stay_text(wine, no_drawing):
+    document = replace(composed(wine), title=Name("</a:t>&amp;\x1b\u202e"))
     opening = pptx.Presentation(written(document)).slides[0]
     assert "</a:t>&amp;[U+001B][U+202E]" in [frame.text for frame in frames(opening)]
 
 
-def test_the_clock_does_not_change_the_bytes(arrests, monkeypatch):
-    first = written(composed(arrests)).getvalue()
+def test_the_clock_does_not_change_the_bytes(wine, monkeypatch):
+    first = written(composed(wine)).getvalue()
     monkeypatch.setattr(time, "time", lambda: 2e9)
-    assert written(composed(arrests)).getvalue() == first
+    assert written(composed(wine)).getvalue() == first
