@@ -1,40 +1,38 @@
-"""The section on the data: how they were read, their spread and their correlations."""
+"""The section on the data: their correlations and spread, and how they were read."""
 
 import numpy as np
 
 from pcareport.compose.document import Block, Caution, Figure, Paragraph, Section, Table
+from pcareport.compose.maps import cloud
 from pcareport.compose.source import reading_cautions, reading_table
-from pcareport.compose.view import View, most_telling
+from pcareport.compose.view import View
 from pcareport.figures.matrices import Correlations, ScatterMatrix
-from pcareport.text import Name, Number, Phrase, Reference, Text, names, say
+from pcareport.text import Number, Phrase, Reference, Text, names, say
 
 _SKEWED = 2.0
 _ONE_VARIABLE_DOMINATES = 0.5
+_MOST_CORRELATED, _MOST_SEARCHED, _MOST_SCATTERED = 30, 500, 10
 
 
 def section(view: View) -> Section:
     analysis = view.analysis
-    reading, settings = analysis.reading, analysis.settings
-    lead = [say("data.size", n=analysis.n, p=view.p), say(f"data.scale_{settings.scale}")]
-    roles = [
-        say(f"data.{role}", columns=names(columns))
-        for role in ("label", "group")
-        if (columns := reading.named(role)) and columns != ["X1"]
-        if role == "label" or analysis.groups
-    ]
-    if settings.logged:
-        roles.append(say("data.logged", columns=names(settings.logged)))
-    roles.append(say("data.tables", reading=Reference("reading"), spread=Reference("variables")))
+    size = say("data.size", rows=view.counted(analysis.n), p=view.p)
+    findings, heatmap = _correlations(view)
+    body = [size] if findings else []
+    body.append(say(f"data.scale_{analysis.settings.scale}"))
+    if analysis.settings.logged:
+        body.append(say("data.logged", columns=names(analysis.settings.logged)))
+    body.append(say("data.tables", reading=Reference("reading"), spread=Reference("variables")))
     cautions = reading_cautions(analysis) + scale_cautions(view)
     blocks: list[Block] = [
-        Paragraph(lead, "lead"),
-        Paragraph(roles + [caution.text for caution in cautions] + _skew_hint(view)),
-        reading_table(reading, view.complete),
+        Paragraph(findings or [size], "lead"),
+        Paragraph(body + [caution.text for caution in cautions]),
+        *heatmap,
         _variables(view),
-        *_correlations(view),
         *_scatter_matrix(view),
+        reading_table(analysis.reading, view.complete),
     ]
-    return Section("data", blocks, cautions)
+    return Section("data", blocks, cautions, _skew_advice(view))
 
 
 def scale_cautions(view: View) -> list[Caution]:
@@ -45,7 +43,7 @@ def scale_cautions(view: View) -> list[Caution]:
     return [Caution(9, say("caution.units", name=view.name(int(variances.argmax())), share=share))]
 
 
-def _skew_hint(view: View) -> list[Phrase]:
+def _skew_advice(view: View) -> list[Phrase]:
     analysis, shape = view.analysis, view.analysis.shape
     skewed = [
         analysis.variables[at]
@@ -53,23 +51,23 @@ def _skew_hint(view: View) -> list[Phrase]:
         if shape.skewness[at] > _SKEWED and shape.positive[at]
         if analysis.variables[at] not in analysis.settings.logged
     ]
-    return [say("data.skewed", columns=names(skewed, 3))] * bool(skewed)
+    return [say("data.skewed", columns=names(skewed, 3))] if skewed else []
 
 
 def _variables(view: View) -> Table:
     fit, adequacy = view.analysis.fit, view.analysis.adequacy
-    after = "centred" if view.unscaled else "scaled"
-    header = ["variable", "mean", "sd", f"mean_{after}", f"sd_{after}"] + ["kmo"] * bool(adequacy)
+    header = [say("term.variable"), say("term.mean"), say("term.sd")]
     rows: list[list[Text]] = []
     for at in view.listed:
         style = _style_for(fit.sd[at], fit.mean[at])
-        spread = Number(fit.spread[at], style if view.unscaled else "f3")
-        row = [Number(fit.mean[at], style), Number(fit.sd[at], style), Number(0, "f3"), spread]
-        rows.append([view.name(at), *row, *([Number(adequacy.msa[at])] if adequacy else [])])
-    notes = view.prepared + [say("note.kmo")] * bool(adequacy) + view.omitted(len(rows))
-    return Table(
-        "variables", say("caption.variables"), [say(f"term.{h}") for h in header], rows, notes
-    )
+        rows.append([view.name(at), Number(fit.mean[at], style), Number(fit.sd[at], style)])
+    notes = view.prepared + view.omitted(len(rows))
+    if adequacy:
+        header.append(say("term.kmo"))
+        notes.insert(0, say("note.kmo"))
+        for row, at in zip(rows, view.listed, strict=True):
+            row.append(Number(adequacy.msa[at]))
+    return Table("variables", say("caption.variables"), header, rows, notes, sortable=True)
 
 
 def _style_for(sd: float, mean: float) -> str:
@@ -79,45 +77,43 @@ def _style_for(sd: float, mean: float) -> str:
     return f"f{max(0, 2 - int(np.floor(np.log10(sd))))}"
 
 
-def _correlations(view: View) -> list[Block]:
-    shown = view.listed if view.p <= 30 else most_telling(view.correlations[:, :8], 30)
-    searched = list(range(view.p)) if view.p <= 500 else shown
+def _correlations(view: View) -> tuple[list[Phrase], list[Figure]]:
+    shown = _in_blocks(view)
+    searched = list(range(view.p)) if view.p <= _MOST_SEARCHED else shown
     matrix, pool = view.analysis.correlation(shown), view.analysis.correlation(searched)
     if matrix is None or pool is None:
-        return []
+        return [], []
     first, second = np.triu_indices(len(searched), 1)
-    values = pool[first, second]
-    pairs = [
-        say(
-            "data.pair",
-            a=view.name(searched[first[at]]),
-            b=view.name(searched[second[at]]),
-            r=values[at],
-        )
-        for at in np.argsort(-np.abs(values).round(12), kind="stable")[:3]
-    ]
-    key = "data.pairs" if len(searched) == view.p else "data.pairs_shown"
-    sentences = [say(key, pairs=pairs, figure=Reference("correlations"))]
-    if np.abs(values).max() < 0.005:
-        sentences = [say("data.uncorrelated", figure=Reference("correlations"))]
+    values, figure = pool[first, second], Reference("correlations")
+    at = int(np.abs(values).round(12).argmax())
+    pair = {"a": view.name(searched[first[at]]), "b": view.name(searched[second[at]])}
+    key = "data.pair" if len(searched) == view.p else "data.pair_shown"
+    sentences = [say(key, r=values[at], figure=figure, **pair)]
+    if abs(values[at]) < 0.005:
+        sentences = [say("data.uncorrelated", figure=figure)]
     elif len(values) > 3 and len(searched) == view.p:
-        sentences.append(
-            say("data.strong", count=int(np.sum(np.abs(values).round(2) >= 0.5)), total=len(values))
-        )
+        strong = int(np.sum(np.abs(values).round(2) >= 0.5))
+        sentences.insert(0, say("data.strong", count=strong, total=len(values)))
     plot = Correlations(matrix, [view.name(at) for at in shown])
     notes = [say("note.correlations"), *view.omitted(len(shown))]
-    return [
-        Paragraph(sentences),
-        Figure("correlations", say("caption.correlations"), plot, plot.height, note=notes),
-    ]
+    return sentences, [Figure("correlations", say("caption.correlations"), plot, plot.height, note=notes)]
+
+
+def _in_blocks(view: View) -> list[int]:
+    """Variables that rise together stand together: by component, then by the sign of the loading."""
+    chosen = view.listed if len(view.listed) <= _MOST_CORRELATED else view.chosen(_MOST_CORRELATED)
+    if view.ordered:
+        return chosen
+    loadings = view.final.loadings[:, : view.analysis.k]
+    homes = {at: int(np.abs(loadings[at]).round(12).argmax()) for at in chosen}
+    return sorted(chosen, key=lambda at: (homes[at], -round(loadings[at, homes[at]], 12)))
 
 
 def _scatter_matrix(view: View) -> list[Block]:
     rows = view.analysis.rows
-    if rows is None or view.p > 10:
+    if rows is None or view.p > _MOST_SCATTERED:
         return []
-    cloud = view.cloud(rows.values, most=1_000)
-    labels = [Name(name) for name in view.analysis.variables]
-    plot = ScatterMatrix(cloud, labels)
-    notes = [say("note.scatter"), *view.sampled(len(cloud.points))]
+    dots = cloud(view, rows, rows.values, most=1_000)
+    plot = ScatterMatrix(dots, [view.name(at) for at in range(view.p)])
+    notes = [say("note.scatter"), *view.sampled(len(dots.points))]
     return [Figure("scatter", say("caption.scatter"), plot, plot.height, note=notes)]

@@ -2,13 +2,13 @@
 
 import datetime
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
 from pcareport.analysis.parts import Labels
 from pcareport.figures.panel import Plot
-from pcareport.figures.style import FULL_WIDTH, Palette
+from pcareport.figures.style import FULL_WIDTH, LOWEST, TALLEST, Palette
 from pcareport.options import Options
 from pcareport.text import Number, Phrase, Text, Voice, say
 
@@ -71,6 +71,15 @@ class Figure:
     width: float = FULL_WIDTH
     note: Sequence[Text] = ()
     single_column: bool = False  # when written alone for a journal
+    elastic: bool = False  # on a printed page 1 it takes whatever room the text leaves
+    description: Text | None = None  # for a screen reader, where there is no caption
+
+    @property
+    def alternative(self) -> Text:
+        return self.caption or self.description or say("caption.scores")
+
+    def unnumbered(self) -> "Figure":
+        return replace(self, caption=None, description=self.alternative)
 
 
 Block = Paragraph | Heading | Bullets | Table | Figure
@@ -112,9 +121,19 @@ class Document:
     options: Options
     labels: Labels = field(default_factory=dict)
     variables: Sequence[str] = ()  # their names are shortened as a set
+    scope: Text = ""  # the key figures as one line
     headline: Sequence[Text] = ()  # the finding, as page 1 states it
     cautions: Sequence[Phrase] = ()  # all of them, the gravest first
     advice: Sequence[Phrase] = ()  # for the author; never on a page
+
+    def with_room(self, points: float) -> "Document":
+        """With the elastic figure at its lowest, plus the room that page 1 then has left."""
+        height = min(LOWEST + points, TALLEST)
+        summary = [
+            replace(block, height=height) if isinstance(block, Figure) and block.elastic else block
+            for block in self.summary
+        ]
+        return replace(self, summary=summary)
 
     def blocks(self) -> Iterator[Block]:
         yield from self.summary

@@ -1,86 +1,108 @@
-"""The section on loadings, with a reading of each component."""
+"""The section on the components: one sorted table of loadings, and the pictures."""
+
+from itertools import accumulate
 
 import numpy as np
 
-from pcareport.compose.document import Block, Caution, Heading, Paragraph, Section, Table
-from pcareport.compose.meaning import Meaning
-from pcareport.compose.view import SALIENT, Axes, View, row_name
-from pcareport.stats import Array
-from pcareport.text import Component, Name, Number, Phrase, Reference, Text, names, say
+from pcareport.compose import rotation, scores
+from pcareport.compose.document import Block, Caution, Figure, Paragraph, Section, Table
+from pcareport.compose.maps import cast_of, map_figure
+from pcareport.compose.view import SALIENT, Axes, View
+from pcareport.text import Component, Name, Number, Phrase, Reference, Text, names, say, some
 
 _BADLY_REPRESENTED = 0.495  # under one half, as printed
+Column = tuple[Text, dict[int, Text]]  # a heading, and cells by variable
 
 
 def section(view: View) -> Section:
     analysis = view.analysis
-    communalities = analysis.fit.communalities(analysis.k)
-    strongest = int(np.abs(view.correlations[:, 0]).round(12).argmax())
-    lead = say("loadings.lead", name=view.name(strongest), value=view.correlations[strongest, 0])
-    poor = [
-        at
-        for at in np.argsort(communalities, kind="stable")
-        if communalities[at] < _BADLY_REPRESENTED
+    cautions = []
+    if analysis.settings.rotate and not analysis.rotation:
+        cautions.append(Caution(2, say("rotation.single")))
+    table = _table(view, view.final)
+    guide = rotation.guide(view) or [
+        say(f"loadings.terms_{analysis.settings.scale}", table=Reference(table.name))
     ]
-    if poor:
-        columns = names([analysis.variables[at] for at in poor], 4)
-        coverage = say("loadings.poor", columns=columns)
-    else:
-        coverage = say("loadings.covered", lowest=communalities.min())
-    terms = say(f"loadings.terms_{analysis.settings.scale}", table=Reference("loadings"))
-    blocks: list[Block] = [Paragraph([lead, coverage], "lead"), Paragraph([terms]), _table(view)]
-    blocks += [*readings(view, view.unrotated), *_supplementary(view)]
-    cautions = [Caution(2, say("rotation.single"))] * bool(
-        analysis.settings.rotate and not analysis.rotation
-    )
-    blocks += [Paragraph([caution.text]) for caution in cautions]
-    return Section("loadings", blocks, cautions)
+    lead = [_lead(view), _coverage(view), *rotation.consistency(view)]
+    guide += [say("loadings.biplot", figure=Reference("biplot"))]
+    blocks: list[Block] = [
+        Paragraph(lead, "lead"),
+        Paragraph(guide + [caution.text for caution in cautions]),
+        table,
+        *rotation.tables(view),
+    ]
+    if analysis.rotation and view.is_thorough:
+        blocks.append(_table(view, view.unrotated))
+    return Section("loadings", [*blocks, *_supplementary(view), *_figures(view)], cautions)
 
 
-def readings(view: View, axes: Axes) -> list[Block]:
-    blocks: list[Block] = []
-    count = view.component_count()
-    for at in range(count):
-        component = axes.component(at)
-        meaning = Meaning.of(axes.standardised[:, at], view.analysis.variables)
-        extremes = [] if axes.scores is None else _extreme_rows(view, axes.scores[:, at])
-        blocks.append(Heading(say("loadings.heading", component=component, ratio=axes.shares[at])))
-        blocks.append(Paragraph(meaning.sentences(component) + extremes))
-    if unread := view.analysis.k - count:
-        blocks.append(Paragraph([say("loadings.unread", count=unread)]))
-    return blocks
+def _figures(view: View) -> list[Figure]:
+    """A paper has no page 1, so its pictures stand here."""
+    figures = [*scores.biplots(view), scores.curves(view, 170), scores.timeline(view, 4)]
+    if view.style == "paper":
+        figures.insert(0, map_figure(view, cast_of(view), 280))
+        if view.final.scores is not None:  # or else the biplot is this already
+            figures.append(scores.circle(view, 270))
+    return list(filter(None, figures))
 
 
-def _extreme_rows(view: View, scores: Array) -> list[Phrase]:
-    rows = view.analysis.rows
-    assert rows is not None
-    order = np.argsort(scores, kind="stable")
-    count = max(1, min(3, len(order) // 4))
-    ranked = (scores[order] / np.abs(scores).max()).round(9)
-    if ranked[count - 1] == ranked[count] or ranked[-count] == ranked[-count - 1]:
-        return []  # others are just as high or low
-    high, low = ([row_name(rows.names[at]) for at in end[:count]] for end in (order[::-1], order))
-    key = "loadings.extremes" if len(order) == view.analysis.n else "loadings.extremes_sampled"
-    return [say(key, high=high, low=low)]
+def _lead(view: View) -> Phrase:
+    axes, k = view.final, view.analysis.k
+    sizes = [len(block) for block in axes.blocks(k)[:-1]]
+    if k == 1 or sizes[0] == view.p or not any(sizes):
+        strongest = int(np.abs(axes.loadings[:, 0]).round(12).argmax())
+        value = view.loading(axes, strongest, 0)
+        return say("loadings.lead", component=axes.component(0), name=view.name(strongest), value=value)
+    counts = [
+        say("loadings.count", component=axes.component(at), count=size)
+        for at, size in enumerate(sizes)
+        if size
+    ]
+    return say("loadings.blocks", p=view.p, counts=some(counts, 5))
 
 
-def _table(view: View) -> Table:
-    analysis = view.analysis
-    count = view.component_count(4 if view.unscaled else 8)
+def _coverage(view: View) -> Phrase:
+    communalities = view.analysis.fit.communalities(view.analysis.k)
+    poor = np.argsort(communalities, kind="stable")[: np.sum(communalities < _BADLY_REPRESENTED)]
+    if not len(poor):
+        return say("loadings.covered", lowest=communalities.min())
+    return say("loadings.poor", columns=names([view.analysis.variables[at] for at in poor], 3))
+
+
+def _table(view: View, axes: Axes) -> Table:
+    analysis, count = view.analysis, view.component_count()
     communalities = analysis.fit.communalities(analysis.k)
-    header: list[Text] = [say("term.variable")]
-    for at in range(count):
-        header += [Component(at), *[say("term.r", component=Component(at))] * view.unscaled]
-    rows = []
-    for variable in view.listed:
-        row: list[Text] = [view.name(variable)]
-        for at in range(count):
-            row.append(view.loading(view.unrotated, variable, at))
-            row += [view.correlation(view.correlations[variable, at])] * view.unscaled
-        rows.append([*row, Number(communalities[variable], view.decimals)])
-    notes = [say(f"note.loadings_{analysis.settings.scale}"), say("note.salient", cut=SALIENT)]
-    notes += [say("note.communality"), *view.prepared, *view.omitted(len(rows), count)]
+    blocks = view.blocks(axes)
+    listed = [variable for block in blocks for variable in block]
+    columns: list[Column] = [
+        (axes.component(at), {one: view.loading(axes, one, at) for one in listed})
+        for at in range(count)
+    ]
+    columns.append((say("term.communality"), {at: Number(communalities[at], view.decimals) for at in listed}))
+    notes = [say("note.salient_none" if view.unscaled else "note.salient", cut=SALIENT)]
+    notes.append(say("note.communality"))
+    totals: list[list[Text]] = []
+    if axes is view.final:
+        extra = rotation.Extras.of(view, listed)
+        columns, totals, notes = columns + extra.columns, extra.totals, notes + extra.notes
+    rows = [
+        [rotation.marked_name(view, at), *(cells.get(at, "") for _, cells in columns)] for at in listed
+    ]
+    rows += [row + [""] * (1 + len(columns) - len(row)) for row in totals]
+    name, caption = "loadings", say("caption.loadings")
+    definition = say(f"note.loadings_{analysis.settings.scale}")
+    if analysis.rotation and axes is view.final:
+        method = analysis.rotation.method
+        name, caption = "rotated", say("caption.rotated", method=say(f"term.{method}"))
+        definition = say(f"note.{method}")
     return Table(
-        "loadings", say("caption.loadings"), [*header, say("term.communality")], rows, notes
+        name,
+        caption,
+        [say("term.variable"), *(heading for heading, _ in columns)],
+        rows,
+        [definition, *notes, *view.prepared, *view.omitted(len(listed), count)],
+        divided=list(accumulate(map(len, blocks))),
+        sortable=not totals,
     )
 
 
@@ -94,7 +116,6 @@ def _supplementary(view: View) -> list[Block]:
     header: list[Text] = [say("term.variable"), *map(Component, range(count))]
     notes = view.sampled(view.analysis.shape.rows)
     return [
-        Heading(say("role.supplementary")),
         Paragraph([say("loadings.supplementary", table=Reference("supplementary"))]),
         Table("supplementary", say("caption.supplementary"), header, rows, notes),
     ]

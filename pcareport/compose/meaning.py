@@ -1,71 +1,125 @@
-"""Describe a component from its correlations with the variables, without inventing a meaning."""
+"""Say what a component separates, in the data's own names and without inventing a meaning."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
+from pcareport.analysis.poles import Claim, Poles
+from pcareport.compose.document import Table
+from pcareport.compose.maps import Cast, named
+from pcareport.compose.view import View
+from pcareport.text import Name, Phrase, Text, say
 
-from pcareport.compose.view import SALIENT
-from pcareport.stats import Array
-from pcareport.text import Component, Name, Phrase, say, some
-
-_MOSTLY_ONE = 0.6  # of the component's squared correlations
-_NEARLY_ALL = 0.75  # of the variables
+_ORDINALS = ("first", "second")
 
 
 @dataclass(frozen=True)
 class Meaning:
-    kind: str  # size, contrast, single, shared or diffuse
-    up: list[tuple[Name, float]]  # salient variables that rise with the score, strongest first
-    down: list[tuple[Name, float]]
-    p: int
-
-    @classmethod
-    def of(cls, correlations: Array, variables: Sequence[str]) -> "Meaning":
-        order = np.argsort(-np.abs(correlations).round(12), kind="stable")
-        salient = order[: np.sum(np.abs(correlations) >= SALIENT)]
-        side = np.sign(correlations[salient].sum())
-        along = np.sum(correlations[salient] * side > 0)
-        against = np.sum(correlations * side < 0)
-        if not len(salient):
-            kind, salient = "diffuse", order[:3]
-        elif correlations[order[0]] ** 2 >= _MOSTLY_ONE * (correlations**2).sum():
-            kind, salient = "single", order[:1]
-        elif along >= _NEARLY_ALL * len(order) and against <= len(order) / 10:
-            kind = "size"
-        else:
-            kind = "shared" if along == len(salient) else "contrast"
-        pulls = [(Name(variables[at]), float(correlations[at])) for at in salient]
-        return cls(
-            kind, [x for x in pulls if x[1] > 0], [x for x in pulls if x[1] <= 0], len(order)
-        )
+    view: View
+    cast: Cast | None
+    index: int
 
     @property
-    def _key(self) -> str:
-        two_sided = self.kind in ("contrast", "diffuse")
-        return (
-            self.kind
-            if two_sided
-            else f"{self.kind}_{'up' if len(self.up) > len(self.down) else 'down'}"
-        )
+    def poles(self) -> Poles:
+        return self.view.final.poles[self.index]
+
+    def sentences(self) -> list[Phrase]:
+        component = self.view.final.component(self.index)
+        rank = say(f"finding.{_ORDINALS[self.index]}")
+        if component.code in self.view.analysis.labels:
+            rank = say("finding.named", rank=rank, name=Name(component.code))
+        if not self.poles.variables(self.poles.main):
+            return []
+        return self._contrast(rank) if self.poles.kind == "contrast" else self._one_way(rank)
+
+    def _contrast(self, rank: Phrase) -> list[Phrase]:
+        ends = self.poles.main, -self.poles.main
+        one, other = map(self._claim, ends)
+        if one and other:
+            named_ends = {"up": self._names(one.variables), "high": self._who(one.subjects)}
+            named_ends |= {"down": self._names(other.variables), "low": self._who(other.subjects)}
+            return [say(f"finding.contrast_{self._subject}", rank=rank, **named_ends)]
+        up, down = (self._names(self.poles.variables(end)) for end in ends)
+        key = "finding.contrast_faint" if self.poles.is_faint else "finding.contrast"
+        return [say(key, rank=rank, up=up, down=down), *self._alone(one or other)]
+
+    def _one_way(self, rank: Phrase) -> list[Phrase]:
+        kind, main = self.poles.kind, self.poles.main
+        claim = self._claim(main)
+        if self.cast and claim:
+            subjects = self.cast.subjects
+            opposite = subjects.at_end(self.index, -main)
+            if low := [one for one in opposite if subjects.are(-1, one, claim.variables)][:2]:
+                who = {"high": self._who(claim.subjects), "low": self._who(low)}
+                up = self._names(claim.variables)
+                return [say(f"finding.{kind}_{self._subject}", rank=rank, up=up, **who)]
+        up = self._names(self.poles.variables(main))
+        return [say(f"finding.{kind}", rank=rank, up=up), *self._alone(claim)]
+
+    def _alone(self, claim: Claim | None) -> list[Phrase]:
+        if claim is None:
+            return []
+        up, high = self._names(claim.variables), self._who(claim.subjects)
+        return [say(f"finding.high_{self._subject}", up=up, high=high)]
+
+    def _claim(self, end: int) -> Claim | None:
+        if self.cast is None or self.poles.is_faint:
+            return None
+        return self.cast.subjects.claim(self.index, end, self.poles.variables(end), self.view.ordered)
 
     @property
-    def _share(self) -> Phrase:
-        count = max(len(self.up), len(self.down))
-        return say("line.all" if count == self.p else "line.some", count=count, p=self.p)
+    def _subject(self) -> str:
+        return "groups" if self.cast and self.cast.grouping else "rows"
 
-    def line(self, most: int = 3) -> Phrase:
-        """For page 1."""
-        most += self.kind != "contrast" and most > 1
-        up, down = (some([name for name, _ in side], most) for side in (self.up, self.down))
-        return say(f"line.{self._key}", up=up, down=down, share=self._share)
+    def _names(self, variables: list[int]) -> list[Name | Phrase]:
+        return named(self.view.analysis.variables, variables, self.view.ordered)[:2]
 
-    def sentences(self, component: Component) -> list[Phrase]:
-        def valued(side: list[tuple[Name, float]]) -> object:
-            return some([say("list.valued", name=name, value=value) for name, value in side], 4)
+    def _who(self, subjects: list[int]) -> list[Text]:
+        """Of rows in time, only the first: the next is merely its neighbour."""
+        if self.cast is None:
+            return []
+        is_dated = self.cast.subjects.rows.dated and not self.cast.grouping
+        return list(dict.fromkeys(self.cast.names[at] for at in subjects[: 1 if is_dated else None]))
 
-        opening = say(f"meaning.{self.kind}", component=component, share=self._share, cut=SALIENT)
-        if self.kind == "diffuse":
-            return [opening, say("meaning.strongest", items=valued(self.up + self.down))]
-        key = "both" if self.up and self.down else "up" if self.up else "down"
-        return [opening, say(f"meaning.{key}", up=valued(self.up), down=valued(self.down))]
+    def cells(self, most: int) -> list[Text]:
+        """From the low end to the high: who is there, and the variables that are high there."""
+        low, high = (self._pole(end, most) for end in (-1, 1))
+        if self.cast is None:
+            return [low, high]
+        ends = (self.cast.subjects.at_end(self.index, end)[:most] for end in (-1, 1))
+        lowest, highest = (say("list.lines", items=self._who(end)) if end else "–" for end in ends)
+        return [lowest, low, high, highest]
+
+    def _pole(self, end: int, most: int) -> Text:
+        variables = named(self.view.analysis.variables, self.poles.variables(end), self.view.ordered)
+        if not variables:
+            return say("poles.opposite_low" if end < 0 else "poles.opposite_high")
+        return say("list.lines", items=variables[:most])
+
+
+def poles_table(view: View, cast: Cast | None, count: int, most: int) -> Table:
+    """So many components, each as two poles with `most` names."""
+    axes = view.final
+    rows: list[list[Text]] = [
+        [
+            say("poles.axis", component=_title(view, at), share=axes.shares[at]),
+            *Meaning(view, cast, at).cells(most),
+        ]
+        for at in range(count)
+    ]
+    header: list[Text] = [say("poles.low"), say("poles.high")]
+    widths: tuple[float, ...] = (0.12, 0.44, 0.44)
+    if cast:
+        who = cast.grouping.title if cast.grouping else view.noun
+        header = [say("poles.lowest", who=who), *header, say("poles.highest", who=who)]
+        widths = (0.1, 0.16, 0.29, 0.29, 0.16)
+    notes = [say("note.faint")] if any(poles.is_faint for poles in axes.poles[:count]) else []
+    if count < view.analysis.k:
+        notes.append(say("note.components", shown=count, k=view.analysis.k))
+    header.insert(0, say("term.component"))
+    return Table("poles", None, header, rows, notes, widths=widths, divided=range(1, count))
+
+
+def _title(view: View, index: int) -> Text:
+    component = view.final.component(index)
+    if component.code not in view.analysis.labels:
+        return component.code
+    return say("poles.named", code=component.code, name=Name(component.code))

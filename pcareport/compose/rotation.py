@@ -1,48 +1,118 @@
-"""The section on rotated components."""
+"""What a rotation adds to the loadings: intervals, reliability and, if oblique, two tables."""
 
-from pcareport.compose.document import Block, Paragraph, Section, Table
-from pcareport.compose.loadings import readings
-from pcareport.compose.scores import biplot_figure
-from pcareport.compose.view import SALIENT, View, common_style
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+import numpy as np
+
+from pcareport.compose.document import Table
+from pcareport.compose.view import View, common_style
 from pcareport.stats.rotation import Rotation
-from pcareport.text import Number, Reference, Text, say
+from pcareport.text import Number, Phrase, Reference, Text, say
 
 
-def section(view: View) -> Section | None:
-    analysis, rotation = view.analysis, view.analysis.rotation
+@dataclass
+class Extras:
+    """For the table of loadings."""
+
+    columns: list[tuple[Text, dict[int, Text]]] = field(default_factory=list)
+    totals: list[list[Text]] = field(default_factory=list)  # rows under the components
+    notes: list[Phrase] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, view: View, listed: list[int]) -> "Extras":
+        extras = cls()
+        if rotation := view.analysis.rotation:
+            extras._add_variance(view, rotation)
+            extras._add_intervals(view, rotation, listed)
+        if view.analysis.reliability:
+            extras._add_reliability(view)
+        return extras
+
+    def _add_variance(self, view: View, rotation: Rotation) -> None:
+        count, squares = view.component_count(), rotation.sums_of_squares
+        style = common_style(squares) if view.unscaled else view.decimals
+        self.totals += [
+            [say("term.squares"), *(Number(value, style) for value in squares[:count])],
+            [say("term.ratio"), *(Number(one, view.percent) for one in view.final.shares[:count])],
+        ]
+
+    def _add_intervals(self, view: View, rotation: Rotation, listed: list[int]) -> None:
+        stability = view.analysis.stability
+        if stability is None or stability.rotated is None:
+            return
+        homes = np.abs(rotation.loadings).argmax(axis=1)
+        for end, limits in zip(("low", "high"), stability.rotated, strict=True):
+            cells: dict[int, Text] = {at: Number(limits[at, homes[at]], view.loading_style) for at in listed}
+            self.columns.append((say(f"term.{end}"), cells))
+        self.notes.append(say("note.rotated_intervals", count=stability.resamples))
+
+    def _add_reliability(self, view: View) -> None:
+        scales, variables = view.analysis.reliability, view.analysis.variables
+        alphas = {scale.component: Number(scale.alpha, view.decimals) for scale in scales}
+        shown = range(view.component_count())
+        self.totals.append([say("term.cronbach"), *(alphas.get(at, "") for at in shown)])
+        without: dict[int, Text] = {
+            variables.index(name): Number(alpha, view.decimals)
+            for scale in scales
+            for name, alpha in zip(scale.variables, scale.alpha_without, strict=False)
+        }
+        if without:
+            self.columns.append((say("term.alpha_without"), without))
+        self.notes.append(say("note.cronbach"))
+        if any(scale.reversed for scale in scales):
+            self.notes.append(say("note.reversed"))
+
+
+def marked_name(view: View, variable: int) -> Text:
+    name = view.name(variable)
+    is_reversed = any(name.text in scale.reversed for scale in view.analysis.reliability)
+    return say("loadings.reversed", name=name) if is_reversed else name
+
+
+def guide(view: View) -> list[Phrase]:
+    rotation = view.analysis.rotation
     if rotation is None:
-        return None
-    lead = say("rotation.lead", k=analysis.k, method=say(f"term.{rotation.method}"), kept=view.kept)
-    terms = say(f"rotation.{rotation.method}", table=Reference("rotated"))
-    blocks: list[Block] = [Paragraph([lead], "lead"), Paragraph([terms]), _table(view, rotation)]
-    if rotation.method == "promax":
-        blocks.append(_correlations(view, rotation))
-    blocks += readings(view, view.final)
-    if view.final.scores is not None:
-        blocks.append(biplot_figure(view, view.final, (0, 1)))
-    return Section("rotation", blocks)
+        return []
+    done = say("rotation.done", k=view.analysis.k, method=say(f"term.{rotation.method}"))
+    if rotation.is_oblique:
+        references = {name: Reference(name) for name in ("rotated", "rotated_r", "structure")}
+        return [done, say("rotation.oblique", **references)]
+    return [done, say("rotation.orthogonal", table=Reference("rotated"))]
 
 
-def _table(view: View, rotation: Rotation) -> Table:
-    axes, shown = view.final, range(view.component_count())
-    rows: list[list[Text]] = [
-        [view.name(variable), *(view.loading(axes, variable, at) for at in shown)]
-        for variable in view.listed
+def consistency(view: View) -> list[Phrase]:
+    alphas = [scale.alpha for scale in view.analysis.reliability]
+    if len(alphas) < 2:
+        return [say("rotation.alpha", alpha=alpha) for alpha in alphas]
+    return [say("rotation.alphas", count=len(alphas), low=min(alphas), high=max(alphas))]
+
+
+def tables(view: View) -> list[Table]:
+    rotation = view.analysis.rotation
+    if rotation is None or not rotation.is_oblique:
+        return []
+    count = view.component_count()
+    components = [view.final.component(at) for at in range(count)]
+    between: list[list[Text]] = [
+        [component, *(Number(value, view.decimals) for value in values[:count])]
+        for component, values in zip(components, rotation.correlations, strict=False)
     ]
-    squares = rotation.sums_of_squares
-    style = common_style(squares) if view.unscaled else view.decimals
-    rows.append([say("term.squares"), *(Number(squares[at], style) for at in shown)])
-    rows.append([say("term.ratio"), *(Number(axes.shares[at], view.percent) for at in shown)])
-    notes = [say(f"note.{rotation.method}"), say("note.salient_rotated", cut=SALIENT)]
-    notes += view.omitted(len(view.listed), len(shown))
-    caption = say("caption.rotated", method=say(f"term.{rotation.method}"))
-    return Table(
-        "rotated", caption, [say("term.variable"), *map(axes.component, shown)], rows, notes
-    )
-
-
-def _correlations(view: View, rotation: Rotation) -> Table:
-    components = [view.final.component(at) for at in range(view.component_count())]
-    matrix = rotation.correlations[:, : len(components)]
-    rows: list[list[Text]] = [[each, *map(Number, matrix[each.index])] for each in components]
-    return Table("rotated_r", say("caption.rotated_r"), [say("term.component"), *components], rows)
+    blocks = view.blocks(view.final)
+    structure: list[list[Text]] = [
+        [view.name(at), *map(view.correlation, view.final.correlations[at, :count])]
+        for block in blocks
+        for at in block
+    ]
+    return [
+        Table("rotated_r", say("caption.rotated_r"), [say("term.component"), *components], between),
+        Table(
+            "structure",
+            say("caption.structure"),
+            [say("term.variable"), *components],
+            structure,
+            [say("note.structure"), *view.omitted(len(structure), count)],
+            divided=list(accumulate(map(len, blocks))),
+            sortable=True,
+        ),
+    ]

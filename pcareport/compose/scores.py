@@ -1,35 +1,125 @@
-"""The section with the score plot and the biplots."""
+"""Pictures of the components: the biplots, the correlation circle, curves and scores over time."""
 
 import numpy as np
 
-from pcareport.compose.document import Block, Figure, Paragraph, Section
-from pcareport.compose.view import Axes, View, most_telling
+from pcareport.compose.document import Figure
+from pcareport.compose.maps import captioned, cloud, in_time_order
+from pcareport.compose.view import View, most_telling
+from pcareport.figures.biplot import Biplot
 from pcareport.figures.cloud import Arrows
-from pcareport.figures.scores import Biplot
-from pcareport.text import Component, Name, Phrase, Reference, Text, say
+from pcareport.figures.compass import MapAxis
+from pcareport.figures.curves import DASHES, Curves, Timeline
+from pcareport.text import Component, Name, Phrase, Text, say
 
-_ALL_ARROWS_UP_TO, _OTHERWISE = 25, 12
-_MOST_PLANES = 3
-# Any two of these fit on one page with their captions, in both languages.
-_SCORE_HEIGHT, _BIPLOT_HEIGHT, _FURTHER_HEIGHT = 235, 322, 270
+Plane = tuple[int, int]
+_ALL_ARROWS_UP_TO, _MOST_ARROWS, _MOST_SUPPLEMENTARY = 12, 20, 4
+_REPRESENTED = 0.3  # of a variable's variance, in the plane
+_BIPLOT_HEIGHT = 290
 
 
-def section(view: View) -> Section | None:
-    analysis, axes = view.analysis, view.unrotated
-    if axes.scores is None:
+def biplots(view: View) -> list[Figure]:
+    """A second one only for several variables that the first plane misses and the next shows."""
+    k = view.analysis.k
+    planes: list[Plane] = [(0, 1)]
+    if k > 2 and view.p > _ALL_ARROWS_UP_TO and not view.ordered:
+        second = (2, 3) if k > 3 else (0, 2)
+        new = _represented(view, second) & ~_represented(view, (0, 1))
+        if new.sum() >= view.p / 3:
+            planes.append(second)
+    return [_biplot(view, plane, _BIPLOT_HEIGHT) for plane in planes]
+
+
+def variables_figure(view: View, height: float) -> Figure:
+    """The variables without the rows."""
+    return curves(view, height) or circle(view, height)
+
+
+def circle(view: View, height: float) -> Figure:
+    arrows, notes = _arrows(view, (0, 1))
+    first, second, *_ = captioned(view, view.final)
+    plot = Biplot(None, arrows, (first, second), _are_correlations(view))
+    caption = say("caption.circle" if plot.circle else "caption.loading_plot")
+    return Figure("circle", caption, plot, height, note=[say("note.arrows"), *notes])
+
+
+def curves(view: View, height: float) -> Figure | None:
+    if not view.ordered:
         return None
-    lead = [say("scores.lead", share=analysis.fit.cumulative[1]), *group_finding(view)]
-    guide = [say("scores.terms", figure=Reference("biplot"))]
-    guide += [say("scores.second_axis")] * (analysis.k == 1)
-    guide.append(say("scores.biplot", figure=Reference("biplot")))
-    # Each kept component appears once; an odd one out is paired with the first.
-    shown = analysis.shown
-    planes = [(at, at + 1) if at + 1 < shown else (0, at) for at in range(0, shown, 2)]
-    if len(planes) > _MOST_PLANES:
-        guide.append(say("scores.unplotted", shown=2 * _MOST_PLANES))
-    blocks: list[Block] = [Paragraph(lead, "lead"), Paragraph(guide)]
-    blocks += [biplot_figure(view, axes, plane) for plane in planes[:_MOST_PLANES]]
-    return Section("scores", blocks)
+    axes = captioned(view, view.final)[: len(DASHES)]
+    names = [view.name(at) for at in range(view.p)]
+    plot = Curves(view.final.loadings[:, : len(axes)], names, axes)
+    notes = [say("note.curves"), *_display_only(view)]
+    return Figure("curves", say("caption.curves"), plot, height, note=notes)
+
+
+def timeline(view: View, most: int) -> Figure | None:
+    rows, scores = view.analysis.rows, view.final.scores
+    if rows is None or scores is None or not (rows.dated and rows.labelled):
+        return None
+    axes, order = captioned(view, view.final)[:most], in_time_order(rows)
+    plot = Timeline(scores[order, : len(axes)], [str(name) for name in rows.names[order]], axes)
+    notes = _display_only(view) + view.sampled(len(order))
+    return Figure("timeline", say("caption.timeline"), plot, 12 + 58 * len(axes), note=notes)
+
+
+def _biplot(view: View, plane: Plane, height: float) -> Figure:
+    rows, axes = view.analysis.rows, view.final
+    arrows, notes = _arrows(view, plane)
+    dots = None
+    if rows is not None and axes.scores is not None:
+        dots = cloud(view, rows, axes.scores[:, plane], 1_500)
+        notes = [say("note.biplot", noun=view.noun), *notes, *view.sampled(len(dots.points))]
+    first, second = (MapAxis(axes.component(at), axes.shares[at]) for at in plane)
+    plot = Biplot(dots, arrows, (first, second), _are_correlations(view))
+    key = "caption.biplot" if dots else "caption.plane"
+    caption = say(key, first=first.component, second=second.component)
+    name = "biplot" if plane == (0, 1) else f"biplot-{plane[0] + 1}-{plane[1] + 1}"
+    return Figure(name, caption, plot, height, note=notes)
+
+
+def _arrows(view: View, plane: Plane) -> tuple[Arrows, list[Phrase]]:
+    """The variables that the plane represents, and notes that say how many."""
+    loadings = view.final.loadings[:, plane]
+    notes = [say("note.circle")] if _are_correlations(view) else []
+    shown = list(range(view.p))
+    if view.ordered and view.p > _MOST_ARROWS:
+        shown = view.chosen(_ALL_ARROWS_UP_TO)
+        notes.append(say("note.spaced", shown=len(shown), p=view.p))
+    elif view.p > _ALL_ARROWS_UP_TO:
+        fair = np.flatnonzero(_represented(view, plane))
+        if 3 <= len(fair) <= _MOST_ARROWS:
+            shown, key = fair.tolist(), "note.represented"
+        else:
+            shown, key = (
+                most_telling(loadings, _MOST_ARROWS if len(fair) > 2 else 8),
+                "note.longest",
+            )
+        if len(shown) < view.p:
+            notes.append(say(key, shown=len(shown), p=view.p, cut=_REPRESENTED))
+    tips, names = loadings[shown], list[Text](map(view.name, shown))
+    # Supplementary variables have correlations with the unrotated components only.
+    if view.analysis.rotation is None and not view.unscaled:
+        for column, correlations in list(view.analysis.supplements.items())[:_MOST_SUPPLEMENTARY]:
+            tips = np.vstack([tips, correlations[list(plane)]])
+            names.append(Name(column))
+    if len(names) > len(shown):
+        notes.append(say("note.dashed"))
+    return Arrows(tips, names, len(names) - len(shown)), notes + _display_only(view)
+
+
+def _represented(view: View, plane: Plane) -> np.ndarray:
+    if view.unscaled:  # then the loadings alone choose, as they do everywhere else
+        return np.full(view.p, True)
+    return (view.final.standardised[:, plane] ** 2).sum(axis=1) >= _REPRESENTED
+
+
+def _are_correlations(view: View) -> bool:
+    rotation = view.analysis.rotation
+    return not view.unscaled and not (rotation and rotation.is_oblique)
+
+
+def _display_only(view: View) -> list[Phrase]:
+    return [say("note.second_axis")] if view.analysis.k == 1 else []
 
 
 def group_finding(view: View) -> list[Phrase]:
@@ -49,30 +139,3 @@ def group_finding(view: View) -> list[Phrase]:
             "groups.differ_one" if view.analysis.k == 1 else "groups.differ", column=column, **found
         )
     ]
-
-
-def biplot_figure(view: View, axes: Axes, plane: tuple[int, int]) -> Figure:
-    assert axes.scores is not None
-    analysis, loadings, is_first = view.analysis, axes.loadings[:, plane], plane == (0, 1)
-    few = view.p <= _ALL_ARROWS_UP_TO
-    shown = list(range(view.p)) if few else most_telling(loadings, _OTHERWISE)
-    tips, labels = loadings[shown], list[Text](map(view.name, shown))
-    # Supplementary variables have correlations, which cannot share axes with loadings in units.
-    if axes.prefix == "PC" and not view.unscaled:
-        for column, correlations in list(analysis.supplements.items())[:8]:
-            tips = np.vstack([tips, correlations[list(plane)]])
-            labels.append(Name(column))
-    arrows = Arrows(tips, labels, supplementary=len(tips) - len(shown))
-    cloud = view.cloud(axes.scores[:, plane], most=3_000)
-    plot = Biplot(cloud, arrows, axes.titles(plane))
-
-    notes = [say("note.biplot")] * is_first + [say("note.dashed")] * bool(arrows.supplementary)
-    notes += view.omitted(len(shown))[:1] + view.sampled(len(cloud.points))
-    notes += [say("note.second_axis")] * (analysis.k == 1)
-    kind = "biplot" if axes.prefix == "PC" else "rotated_biplot"
-    name = kind if is_first else f"{kind}-{plane[0] + 1}-{plane[1] + 1}"
-    caption = say(
-        f"caption.{kind}", first=axes.component(plane[0]), second=axes.component(plane[1])
-    )
-    height = _BIPLOT_HEIGHT if is_first else _FURTHER_HEIGHT
-    return Figure(name, caption, plot, height, note=notes)

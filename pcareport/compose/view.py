@@ -1,25 +1,20 @@
 """An analysis as the sections see it: which variables, components and rows there is room for."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
+from pcareport.analysis.order import are_ordered, by_component
+from pcareport.analysis.poles import SALIENT as SALIENT
+from pcareport.analysis.poles import Poles
 from pcareport.analysis.result import Analysis
 from pcareport.compose.nouns import noun_of
-from pcareport.figures.cloud import Cloud
-from pcareport.figures.map import Map, MapAxis
-from pcareport.figures.scores import Axis
-from pcareport.figures.style import MARKERS
 from pcareport.stats import Array
 from pcareport.text import Component, Name, Number, Phrase, names, say
 
-SALIENT = 0.4
-_ALL_VARIABLES_UP_TO, _OTHERWISE = 45, 30
+_ALL_VARIABLES_UP_TO, _OTHERWISE = 40, 24
 _MOST_COMPONENTS = 8
-_MOST_POINTS = 10_000
 
 
 @dataclass(frozen=True)
@@ -30,13 +25,34 @@ class Axes:
     shares: Array
     loadings: Array
     standardised: Array  # loadings ÷ each variable's SD: unless oblique, correlations
+    correlations: Array
     scores: Array | None
+    unscaled: bool
+    ordered: bool
 
     def component(self, index: int) -> Component:
         return Component(index, self.prefix)
 
-    def titles(self, plane: tuple[int, int]) -> list[Axis]:
-        return [(self.component(at), self.shares[at]) for at in plane]
+    @cached_property
+    def strength(self) -> Array:
+        """The one measure by which variables are chosen, described and set in bold.
+
+        Unscaled variables count by their loadings, as a share of the component's largest.
+        """
+        if not self.unscaled:
+            return self.standardised
+        return self.loadings / np.maximum(np.abs(self.loadings).max(axis=0), 1e-300)
+
+    @cached_property
+    def poles(self) -> list[Poles]:
+        columns = zip(self.strength.T, self.correlations.T, strict=True)
+        return [Poles.of(strength, correlations, self.ordered) for strength, correlations in columns]
+
+    def blocks(self, k: int) -> list[list[int]]:
+        """The variables by the component that they are closest to; last, those close to none."""
+        is_close = (np.abs(self.strength[:, :k]) >= SALIENT).any(axis=1)
+        # Every item of a rotated questionnaire belongs to a scale.
+        return by_component(self.loadings[:, :k], is_close | (self.prefix == "RC"))
 
 
 @dataclass(frozen=True)
@@ -45,6 +61,7 @@ class View:
     style: str = "business"
     bilingual: bool = False
     complete: bool = False  # for a spreadsheet, which has room for everything
+    highlight: tuple[str, ...] = ()
 
     @property
     def p(self) -> int:
@@ -60,7 +77,7 @@ class View:
         return noun_of(self.analysis)
 
     def counted(self, count: int) -> Phrase:
-        """ "47 prefectures", or "150 rows"."""
+        """As in "47 prefectures" or "150 rows"."""
         return say(self.noun.key.replace("noun.", "counted."), count=count, **self.noun.values)
 
     @property
@@ -75,11 +92,21 @@ class View:
     def percent(self) -> str:
         return "pct2" if self.style == "paper" else "pct1"
 
+    @property
+    def is_thorough(self) -> bool:
+        """Whether tables that only a reviewer needs are wanted."""
+        return self.style == "paper" or self.complete
+
+    @cached_property
+    def ordered(self) -> bool:
+        return are_ordered(self.analysis)
+
     @cached_property
     def unrotated(self) -> Axes:
         fit, shown, rows = self.analysis.fit, self.analysis.shown, self.analysis.rows
         scores = None if rows is None else fit.scores(rows.values, shown)
-        return Axes("PC", fit.ratios, fit.loadings(shown), fit.correlations(shown), scores)
+        loadings, correlations = fit.loadings(shown), fit.correlations(shown)
+        return Axes("PC", fit.ratios, loadings, correlations, correlations, scores, self.unscaled, self.ordered)
 
     @cached_property
     def final(self) -> Axes:
@@ -87,12 +114,16 @@ class View:
         fit, rotation, scores = self.analysis.fit, self.analysis.rotation, self.unrotated.scores
         if rotation is None:
             return self.unrotated
+        standardised = rotation.loadings / fit.spread[:, None]
         return Axes(
             "RC",
             rotation.sums_of_squares / fit.eigenvalues.sum(),
             rotation.loadings,
-            rotation.loadings / fit.spread[:, None],
+            standardised,
+            standardised @ rotation.correlations,
             None if scores is None else self.analysis.rotated(scores),
+            self.unscaled,
+            self.ordered,
         )
 
     @property
@@ -104,7 +135,20 @@ class View:
         """The variables that tables show."""
         if self.complete or self.p <= _ALL_VARIABLES_UP_TO:
             return list(range(self.p))
-        return most_telling(self.correlations[:, : self.component_count()], _OTHERWISE)
+        return self.chosen(_OTHERWISE)
+
+    def chosen(self, count: int) -> list[int]:
+        """So many variables: evenly spaced if they are ordered, or else the most telling."""
+        if self.ordered:
+            return np.linspace(0, self.p - 1, count).round().astype(int).tolist()
+        return most_telling(self.final.strength[:, : self.component_count()], count)
+
+    def blocks(self, axes: Axes) -> list[list[int]]:
+        """The listed variables as a table of loadings has them. Ordered ones keep their order."""
+        if self.ordered:
+            return [self.listed]
+        listed = set(self.listed)
+        return [[at for at in block if at in listed] for block in axes.blocks(self.analysis.k)]
 
     def component_count(self, most: int = _MOST_COMPONENTS) -> int:
         return self.analysis.k if self.complete else min(self.analysis.k, most)
@@ -116,71 +160,36 @@ class View:
     def prepared(self) -> list[Phrase]:
         """Notes without which a table would mislead when read alone."""
         logged = self.analysis.settings.logged
-        notes = [say("note.logged", columns=names(logged, 8))] * bool(logged)
-        return notes + [say("note.imputed")] * bool(self.analysis.imputer)
+        notes = [say("note.logged", columns=names(logged, 8))] if logged else []
+        if self.analysis.imputer:
+            notes.append(say("note.imputed"))
+        return notes
 
     def omitted(self, variables: int, components: int | None = None) -> list[Phrase]:
         """Notes for a table or figure that shows only so many."""
-        notes = [say("note.variables", shown=variables, p=self.p)] * (variables < self.p)
+        notes = []
+        if variables < self.p:
+            key = "note.spaced" if self.ordered else "note.variables"
+            notes.append(say(key, shown=variables, p=self.p))
         if components is not None and components < self.analysis.k:
             notes.append(say("note.components", shown=components, k=self.analysis.k))
-        return notes + [say("note.export")] * bool(notes)
+        return notes
 
     def correlation(self, value: float) -> Number:
-        return Number(value, self.decimals, strong=bool(abs(value) >= SALIENT))
+        return Number(value, self.decimals, bool(abs(value) >= SALIENT), float(value))
 
     def loading(self, axes: Axes, variable: int, component: int) -> Number:
-        """In bold by its standardised size, which under --scale none is not its own."""
-        style = self._loading_style if self.unscaled else self.decimals
-        salient = abs(axes.standardised[variable, component]) >= SALIENT
-        return Number(axes.loadings[variable, component], style, strong=bool(salient))
+        strength = float(axes.strength[variable, component])
+        value = axes.loadings[variable, component]
+        return Number(value, self.loading_style, abs(strength) >= SALIENT, strength)
 
     @cached_property
-    def _loading_style(self) -> str:
-        return common_style(self.unrotated.loadings)
-
-    def cloud(self, points: Array, most: int = _MOST_POINTS) -> Cloud:
-        """The held rows at these coordinates, with their names and groups."""
-        rows, groups = self.analysis.rows, self.analysis.groups
-        assert rows is not None
-        drawn = np.arange(len(points))
-        if len(points) > most:
-            drawn = np.sort(np.random.default_rng(0).choice(len(points), most, replace=False))
-        codes, shown = np.full(len(drawn), -1), []
-        if groups:
-            room = len(MARKERS) if len(groups.names) <= len(MARKERS) else 7
-            largest = np.sort(np.argsort(np.negative(groups.effects.sizes), kind="stable")[:room])
-            shown = [groups.names[at] for at in largest]
-            codes = pd.Index(shown).get_indexer(rows.groups[groups.column][drawn])
-        row_names = [str(name) for name in rows.names[drawn]] if rows.labelled else []
-        return Cloud(points[drawn], row_names, [Name(name) for name in shown], codes)
-
-    def map(self) -> Map | None:
-        """The rows on all the kept components, rotated if they were."""
-        axes, variables = self.final, self.analysis.variables
-        if axes.scores is None:
-            return None
-        captions = [
-            map_axis(axes.component(at), axes.shares[at], loadings, variables)
-            for at, loadings in enumerate(axes.standardised.T)
-        ]
-        return Map(self.cloud(axes.scores, 3_000), captions)
+    def loading_style(self) -> str:
+        return common_style(self.unrotated.loadings) if self.unscaled else self.decimals
 
     def sampled(self, drawn: int) -> list[Phrase]:
-        return [say("note.sample", count=drawn, n=self.analysis.n)] * (drawn < self.analysis.n)
-
-
-def map_axis(
-    component: Component, share: float, correlations: Array, variables: Sequence[str]
-) -> MapAxis:
-    """An axis whose ends name the variables that are high there."""
-
-    def caption(pulls: Array) -> Phrase | None:
-        strongest = [at for at in np.argsort(-pulls)[:2] if pulls[at] >= SALIENT]
-        named = tuple(Name(variables[at]) for at in strongest)
-        return say("list.plain", items=named) if named else None
-
-    return MapAxis(component, share, caption(-correlations), caption(correlations))
+        n = self.analysis.n
+        return [say("note.sample", count=drawn, n=n)] if drawn < n else []
 
 
 def most_telling(loadings: Array, count: int) -> list[int]:

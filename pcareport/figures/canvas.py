@@ -3,6 +3,7 @@
 It has no Axes: their ticks cost more time than all the rest of a report's drawing.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -19,11 +20,14 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike, NDArray
 
-from pcareport.figures.style import INK, SIZE, Palette
+from pcareport.figures.style import INK, SIZE, SMALL, Palette
 from pcareport.fonts import font_path, printable, text_width
+from pcareport.shortening import cut_apart
 from pcareport.text import Name, Text, Voice, say
 
 _RASTERISE_ABOVE = 3_000  # points in one figure
+# A line may end after a space, a comma or a particle, or before a bracket.
+_BREAK = re.compile(r"(?<=[ 、・_/のがをにはと])(?![）］」、。ぁ-ん])|(?=[（［「])")
 _SETTINGS = {
     "pdf.fonttype": 42,  # TrueType: journals refuse Type 3
     "ps.fonttype": 42,  # which the PDF backend also consults
@@ -50,17 +54,26 @@ class Canvas:
         self.font = FontProperties(fname=font_path())
         self.texts: list[TextArtist] = []
         self.layers: list[Line2D] = []
+        self.shafts = np.empty((0, 2, 2))  # of the arrows, which no label may touch
 
     def words(self, text: Text, room: float = np.inf, size: float = SIZE) -> str:
         """The text in the report's languages, cut in the middle to fit into `room`."""
         if isinstance(text, Name):
             text = say("list.plain", items=text)
-        whole = words = printable(self.voice.inline(text))
-        keep = min(len(whole), int(min(room, 1e4) / size * 4))
-        while text_width(words, size) > room and keep > 3:
-            keep -= 1
-            words = f"{whole[: keep - keep // 3]}…{whole[-(keep // 3) :]}"
-        return words
+        return _cut(printable(self.voice.inline(text)), room, size)
+
+    def names(self, names: Sequence[Text], room: float, size: float = SMALL) -> list[str]:
+        """Likewise, but so that different names stay different."""
+        return cut_apart([self.words(name) for name in names], lambda name: _cut(name, room, size))
+
+    def wrapped(self, text: Text, room: float, size: float = SIZE) -> list[str]:
+        """About two lines of at most this width; each language starts a line."""
+        languages = self.voice.lines(text)
+        return [
+            line
+            for words in languages
+            for line in _wrap(_cut(printable(words), 1.85 * room, size), room, size)
+        ]
 
     def text(
         self,
@@ -92,6 +105,17 @@ class Canvas:
     def lines(self, paths: Any, colour: Any = INK, width: float = 0.6, dashes: Any = None) -> None:
         style = (0, dashes) if dashes else "solid"
         self._add(LineCollection(paths, colors=colour, linewidths=width, linestyles=[style]))
+
+    def arrows(
+        self, starts: ArrayLike, ends: ArrayLike, colour: Any, width: float = 0.7, dashes: Any = None
+    ) -> None:
+        starts, ends = np.broadcast_arrays(np.reshape(starts, (-1, 2)), np.reshape(ends, (-1, 2)))
+        lengths = np.maximum(np.linalg.norm(ends - starts, axis=1, keepdims=True), 1e-9)
+        head = (ends - starts) / lengths * np.minimum(4.6, lengths)
+        base, wing = ends - head, 0.36 * head[:, ::-1] * (1, -1)
+        self.lines(np.stack([starts, base], axis=1), colour, width, dashes)
+        self.polygons(np.stack([ends, base + wing, base - wing], axis=1), colour)
+        self.shafts = np.vstack([self.shafts, np.stack([starts, ends], axis=1)])
 
     def polygons(self, corners: Any, colours: Any) -> None:
         self._add(PolyCollection(corners, facecolors=colours, linewidths=0))
@@ -140,3 +164,24 @@ class Canvas:
     def _add(self, artist: Any) -> None:
         artist.set(transform=self.transform, zorder=1, clip_on=False, snap=False)
         self.figure.add_artist(artist)
+
+
+def _cut(whole: str, room: float, size: float) -> str:
+    words, keep = whole, min(len(whole), int(min(room, 1e4) / size * 4))
+    while room < np.inf and text_width(words, size) > room and keep > 3:
+        keep -= 1
+        words = f"{whole[: keep - keep // 3]}…{whole[-(keep // 3) :]}"
+    return words
+
+
+def _wrap(words: str, room: float, size: float) -> list[str]:
+    width = text_width(words, size)
+    if width <= room or len(words) < 2:
+        return [words]
+    fits = max(1, int(len(words) * room / width))
+    while fits > 1 and text_width(words[:fits], size) > room:
+        fits -= 1
+    breaks = [found.start() for found in _BREAK.finditer(words) if 0 < found.start() <= fits]
+    in_two = [at for at in breaks if text_width(words[at:], size) <= room]
+    at = in_two[-1] if in_two else fits if words[fits - 1] > "\u3000" or not breaks else breaks[-1]
+    return [words[:at].rstrip(), *_wrap(words[at:], room, size)]

@@ -35,7 +35,7 @@ class Correlations:
 
     def draw(self, canvas: Canvas) -> None:
         count = len(self.names)
-        words = [canvas.words(name, _NAME_ROOM * 1.3, SMALL) for name in self.names]
+        words = canvas.names(self.names, _NAME_ROOM * 1.3)
         widths = [text_width(word, SMALL) + 4 for word in words]
         step = min(44, *((canvas.width - widths[at]) / at for at in range(1, count)))
         rise = (canvas.height - 16) / count
@@ -99,8 +99,8 @@ class ScatterMatrix:
 
     def draw(self, canvas: Canvas) -> None:
         count, values = len(self.names), self.cloud.points
-        top = legend(canvas, self.cloud.keys(canvas), 0) + 4
-        words = [canvas.words(name, _NAME_ROOM, SMALL) for name in self.names]
+        top = self.cloud.legend(canvas, 0) + 4
+        words = canvas.names(self.names, _NAME_ROOM)
         widths = [text_width(word, SMALL) + 5 for word in words]
         step = min(110, *((canvas.width - widths[at]) / (at + 1) for at in range(count)))
         rise = (top - 1) / count

@@ -53,6 +53,9 @@ class Panel:
     def upright(self, x: float, colour: Any = FAINT, dashes: Any = None) -> None:
         self.canvas.lines([self.at(x, self.y)], colour, 0.7, dashes)
 
+    def frame(self) -> None:
+        self.canvas.lines([self.at(np.take(self.x, [0, 1, 1, 0, 0]), np.take(self.y, [0, 0, 1, 1, 0]))], FAINT)
+
     def bars(self, x: ArrayLike, heights: ArrayLike, colours: Any) -> None:
         lower, upper = self.at(np.subtract(x, 0.36), 0), self.at(np.add(x, 0.36), heights)
         self.canvas.boxes(lower, upper, colours)
@@ -74,6 +77,8 @@ class Panel:
             marks.append([place(along, 0), place(along, 2.5)])
             canvas.text(*place(along, 8.5 if horizontal else 4.5), label, align, colour, SMALL)
         canvas.lines(marks, QUIET if colour == INK else colour, 0.5)
+        if title == "":
+            return
         widest = max((text_width(canvas.words(label), SMALL) for _, label in ticks), default=0)
         middle = place((start + end) / 2, 21 if horizontal else widest + 13)
         words = canvas.words(title, end - start + 30)
@@ -98,15 +103,16 @@ def margin_for(canvas: Canvas, span: Range) -> float:
 def equal_scales(points: NDArray[np.float64], width: float, height: float) -> tuple[Range, Range]:
     """Ranges that hold the points, with one unit as long across as up."""
     low, high = points.min(axis=0), points.max(axis=0)
-    unit = max((high[0] - low[0]) / width, (high[1] - low[1]) / height) * 1.12
+    unit = max((high[0] - low[0]) / width, (high[1] - low[1]) / height) * 1.08
     (x, y), (dx, dy) = (low + high) / 2, (unit * width / 2, unit * height / 2)
     return (x - dx, x + dx), (y - dy, y + dy)
 
 
-def free_scales(points: NDArray[np.float64], width: float, height: float) -> tuple[Range, Range]:
-    low, high = points.min(axis=0), points.max(axis=0)
-    x, y = 0.07 * np.maximum(high - low, 0.02 * (high - low).max())
-    return (low[0] - x, high[0] + x), (low[1] - y, high[1] + y)
+def padded(values: ArrayLike, length: float, before: float, after: float) -> Range:
+    """A range that holds the values with so many points to spare at each end."""
+    low, high = float(np.min(values)), float(np.max(values))
+    unit = (high - low or 1) / max(length - before - after, length / 3)
+    return low - before * unit, high + after * unit
 
 
 @dataclass(frozen=True)
@@ -121,7 +127,7 @@ def legend(canvas: Canvas, keys: Sequence[Key], left: float = 30) -> float:
     """Lay the keys out along the top, and return the height left below them."""
     x, y = left, canvas.height - 6
     for key in keys:
-        words = canvas.words(key.label, 150)
+        words = canvas.words(key.label, canvas.width - left - 18)
         width = 16 + text_width(words, SIZE)
         if x > left and x + width > canvas.width:
             x, y = left, y - _KEY_HEIGHT

@@ -1,11 +1,10 @@
-"""Put labels near their points, so that none overlaps another or leaves the frame."""
+"""Put labels near their points, so that none touches another, an arrow or the frame."""
 
-from __future__ import annotations
-
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from pcareport.figures.panel import Panel
 from pcareport.figures.style import SMALL
@@ -17,14 +16,33 @@ _ANGLES = np.radians(np.arange(0, 360, 22.5))
 _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 NEAR = (3.0, 7, 13, 21, 31)
 ANYWHERE = (*NEAR, 43, 57, 75, 100, 130, 170)
+LEADING = 1.2
+_TOUCHING = 5  # points; a label further from its point than this gets a leader line
 
 
 class Labeller:
     """Greedy: each label takes the nearest free place that hides the fewest marks."""
 
     def __init__(self, panel: Panel, marks: Places) -> None:
-        self.panel, self.marks = panel, marks[:: len(marks) // 1500 + 1]
+        self.panel, self.marks = panel, marks[:: len(marks) // 600 + 1]
         self.centres, self.halves = np.empty((0, 2)), np.empty((0, 2))
+        self.leaders = np.empty((0, 2, 2))
+
+    def reserve(self, centre: ArrayLike, half: ArrayLike) -> None:
+        self.centres = np.vstack([self.centres, centre])
+        self.halves = np.vstack([self.halves, half])
+
+    def lead(self, paths: Places, colour: Any) -> None:
+        """Draw thin lines, which later labels keep off."""
+        self.panel.canvas.lines(paths, colour, 0.3)
+        self.leaders = np.vstack([self.leaders, paths[:, :2]])
+
+    def write(self, centre: ArrayLike, lines: Sequence[str], colour: Any, size: float) -> None:
+        x, y = np.asarray(centre, float)
+        for at, line in enumerate(lines):
+            rise = ((len(lines) - 1) / 2 - at) * LEADING * size
+            self.panel.canvas.text(x, y + rise, line, colour=colour, size=size)
+        self.reserve(centre, half_size(lines, size))
 
     def place(
         self,
@@ -33,38 +51,60 @@ class Labeller:
         colour: Any,
         reach: tuple[float, ...] = NEAR,
         outward: Places | None = None,
+        size: float = SMALL,
+        clear: float = 0,
     ) -> None:
-        """A label for which there is no room is left out."""
-        panel, canvas = self.panel, self.panel.canvas
-        words = canvas.words(text, (panel.right - panel.left) / 3, SMALL)
-        half = np.array([text_width(words, SMALL) / 2 + 1, SMALL / 2 + 1])
+        """`clear` is the radius of a large mark. A label for which there is no room is left out."""
+        panel = self.panel
+        lines = panel.canvas.wrapped(panel.canvas.words(text, 250), (panel.right - panel.left) / 3.4, size)
+        half = half_size(lines, size)
         gaps = np.repeat(reach, len(_DIRECTIONS))
         directions = np.tile(_DIRECTIONS, (len(reach), 1))
-        ends = point + directions * gaps[:, None]
+        starts, ends = point + directions * (2 + clear), point + directions * (gaps + clear)[:, None]
         centres = ends + half * np.clip(directions * 2, -1, 1)
 
         free = (centres - half >= (panel.left + 1, panel.bottom + 1)).all(axis=1)
         free &= (centres + half <= (panel.right - 1, panel.top - 1)).all(axis=1)
         free &= ~_overlap(centres, self.centres, self.halves + half).any(axis=1)
+        lines_drawn = np.vstack([panel.canvas.shafts, self.leaders])
+        free &= ~crossing(lines_drawn, centres, half + 0.5).any(axis=0)
         if not free.any():
             return
         nearby = self.marks[(np.abs(self.marks - point) < reach[-1] + 2 * half + 2).all(axis=1)]
         hidden = _overlap(centres, nearby, half + 1.5).sum(axis=1)
-        cost = gaps + 22 * np.sqrt(hidden) + np.abs(directions[:, 1])
-        for along in (0.35, 0.7):  # a leader line should not run through another label
-            crossed = _overlap(point + along * (ends - point), self.centres, self.halves)
-            cost += 20 * crossed.any(axis=1) * (gaps > 5)
+        cost = gaps + 26 * np.sqrt(hidden) + np.abs(directions[:, 1])
+        struck = crossing(np.stack([starts, ends], axis=1), self.centres, self.halves - 0.8)
+        cost += 200 * struck.any(axis=1) * (gaps > _TOUCHING)
         if outward is not None:
-            cost = cost - 6 * directions @ outward
+            cost -= 6 * directions @ outward
         best = np.where(free, cost, np.inf).argmin()
-        if gaps[best] > 5:
-            canvas.lines([[point + 2 * directions[best], ends[best]]], colour, 0.25)
-            self.marks = np.vstack([self.marks, np.linspace(point, ends[best], 5)])
+        if gaps[best] > _TOUCHING:
+            self.lead(np.array([[starts[best], ends[best]]]), colour)
         if hidden[best]:  # veil what lies beneath, so that both can be made out
-            canvas.boxes(centres[best] - half + 0.7, centres[best] + half - 0.7, "#ffffffb8")
-        canvas.text(centres[best, 0], centres[best, 1], words, colour=colour, size=SMALL)
-        self.centres = np.vstack([self.centres, centres[best]])
-        self.halves = np.vstack([self.halves, half])
+            panel.canvas.boxes(centres[best] - half, centres[best] + half, "#ffffffc0")
+        self.write(centres[best], lines, colour, size)
+
+
+def half_size(lines: Sequence[str], size: float) -> Places:
+    widest = max(text_width(line, size) for line in lines)
+    return np.array([widest / 2 + 1, len(lines) * LEADING * size / 2])
+
+
+def crossing(segments: Places, centres: Places, halves: Places) -> NDArray[np.bool_]:
+    """Whether each segment (a row) meets each box (a column): no axis separates them."""
+    reach = (segments[:, None, 1] - segments[:, None, 0]) / 2
+    offset = segments[:, None, 0] + reach - centres
+    beside = (np.abs(offset) > halves + np.abs(reach)).any(axis=2)
+    off_line = np.abs(reach[..., 0] * offset[..., 1] - reach[..., 1] * offset[..., 0])
+    return ~beside & (off_line <= (halves * np.abs(reach[..., ::-1])).sum(axis=2))
+
+
+def stacked(wanted: Places, heights: Places, low: float, high: float) -> Places:
+    """Centres near the wanted ones, which ascend, for boxes that must not overlap."""
+    offsets = np.cumsum(heights) - heights / 2
+    starts = wanted - offsets
+    middle = (np.maximum.accumulate(starts) + np.minimum.accumulate(starts[::-1])[::-1]) / 2
+    return np.clip(middle, low, high - heights.sum()) + offsets
 
 
 def _overlap(ours: Places, theirs: Places, reach: Places) -> NDArray[np.bool_]:

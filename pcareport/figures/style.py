@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 FULL_WIDTH = 480.0  # points: the text block, and two journal columns
 COLUMN_WIDTH = 236.0
+LOWEST, TALLEST = 200.0, 420.0  # for a figure that takes the room left on page 1
+LARGE = 8.5
 SIZE = 7.5
 SMALL = 7.0
 INK, QUIET, FAINT = "#222222", "#666666", "#d4d4d4"
@@ -23,10 +25,11 @@ class Palette:
 
     @classmethod
     def of(cls, accent: str, monochrome: bool) -> "Palette":
-        if monochrome:
-            return cls("#333333", "#000000", "#444444", "#444444", ("#000000", "#8a8a8a") * 6)
+        # Groups keep their colours on a monochrome page; in grey their markers tell them apart.
         groups = tuple(f"#{colour}" for colour in _DISTINCT.split())
-        return cls(accent, "#b8480a", "#2166ac", "#c4500f", groups)
+        if monochrome:
+            return cls("#333333", "#000000", "#444444", "#444444", groups)
+        return cls(accent, "#b8480a", "#2166ac", "#b8480a", groups)
 
     @property
     def tint(self) -> str:

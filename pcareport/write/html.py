@@ -3,6 +3,7 @@
 import re
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from html import unescape
 from importlib.resources import files
@@ -17,10 +18,22 @@ from pcareport.compose.document import Document, Figure, Table
 from pcareport.errors import PcaReportError
 from pcareport.options import Options
 from pcareport.read.textfile import read_text
-from pcareport.text import Number, Text, display_width, format_number, say, shortened
+from pcareport.shortening import display_width, shortened
+from pcareport.text import Number, Text, format_number, say
 from pcareport.version import __version__
 
 _LONGEST_NAME = 160
+_TINTS = 6
+_SMALLER = ".first-page { font-size: 8.5pt; line-height: 1.4 } .first-page h1 { font-size: 16pt }"
+_BARER = _SMALLER + ".first-page .footnote, #figure-timeline { display: none }"
+# Tried in turn until page 1 is one page.
+SQUEEZES = (
+    "",
+    _SMALLER,
+    _BARER,
+    _BARER + ".first-page table.poles { display: none }",
+    _BARER + ".first-page figure { display: none }",
+)
 _INSEPARABLE = re.compile(
     r"[表図第]\d{1,3}|No\.\d+|\d[\d,.]{0,12}[個行件回組列]|(?<![\w-])--?[a-z][a-z-]{0,12}"
 )
@@ -43,23 +56,24 @@ def to_html(document: Document) -> str:
     return page.replace(marker, head, 1)
 
 
-def render(document: Document, picture: Callable[[Figure], Markup], head: str = "") -> str:
+def render(document: Document, picture: Callable[[Figure], Markup], head: str = "", first_page_only: bool = False) -> str:
     voice, options = document.voice, document.options
 
-    def split(text: Text | Sequence[Text]) -> tuple[str, str]:
-        first, *rest = voice.lines(text)
-        return first, "".join(rest)
+    def split(text: Text | Sequence[Text]) -> tuple[Markup, Markup]:
+        first, *rest = map(_italicised, voice.runs(text))
+        return first, Markup().join(rest)
 
     page = fill_template(
         options,
         "report.html",
-        document=document,
+        document=replace(document, sections=[]) if first_page_only else document,
         voice=voice,
         version=__version__,
         head=head,
         running_title=shortened(voice.inline(document.title), 100),
         logo=options.logo and _logo_url(options.logo),
         picture=picture,
+        say=say,
         split=split,
         unbroken=_unbroken,
         cells=lambda table: _cells(table, document),
@@ -68,15 +82,21 @@ def render(document: Document, picture: Callable[[Figure], Markup], head: str = 
     return fonts.printable(page)
 
 
+def _italicised(runs: list[tuple[str, bool]]) -> Markup:
+    return Markup().join(Markup("<i>{}</i>").format(run) if italic else run for run, italic in runs)
+
+
 def _unbroken(text: str) -> Markup:
     """Escape prose, and keep each number with its unit and each option in one piece."""
     return Markup(_INSEPARABLE.sub(r"<nobr>\g<0></nobr>", str(escape(text))))
 
 
 def style_sheet(document: Document, *more: str) -> str:
-    accent, tint = document.palette.accent, document.palette.tint
+    palette = document.palette
+    shades = {_tint(step / _TINTS): palette.shade(step / _TINTS) for step in range(-_TINTS, _TINTS + 1)}
+    colours = {"accent": palette.accent, "tint": palette.tint, "palette": palette, "shades": shades}
     sheets = [
-        fill_template(document.options, name, family=fonts.FAMILY, accent=accent, tint=tint)
+        fill_template(document.options, name, family=fonts.FAMILY, **colours)
         for name in ("report.css", *more)
     ]
     return "\n".join(sheets + ([read_text(document.options.css)] if document.options.css else []))
@@ -93,7 +113,7 @@ def font_faces(page: str, locate: Callable[[str, bytes], str]) -> str:
 
 
 def describe(document: Document, figure: Figure) -> str:
-    return document.voice.inline(figure.caption or say("caption.scores"))
+    return document.voice.inline(figure.alternative)
 
 
 def _logo_url(path: Path) -> str:
@@ -111,22 +131,34 @@ def fill_template(options: Options, name: str, /, **values: Any) -> str:
         template = _environment(options.templates).get_template(name)
         return template.render(options=options, **values)
     except jinja2.TemplateError as error:
-        line = f", line {error.lineno}" if isinstance(error, jinja2.TemplateSyntaxError) else ""
-        raise PcaReportError(
-            f"Fault in the template {getattr(error, 'name', None) or name}{line}: {error}"
-        ) from None
+        line = getattr(error, "lineno", None)
+        where = {"file": getattr(error, "name", None) or name, "line": str(line)}
+        key = "error.template_line" if line else "error.template"
+        raise PcaReportError(say(key, cause=str(error), **where)) from None
 
 
 @cache
 def _environment(overrides: Path | None) -> jinja2.Environment:
     if overrides and not overrides.is_dir():
-        raise PcaReportError(f"The templates folder {overrides} does not exist.")
-    folders = [*filter(None, [overrides]), Path(str(files("pcareport.templates")))]
+        raise PcaReportError(say("error.no_templates", folder=str(overrides)))
+
+    def source(name: str) -> tuple[str, str, Callable[[], bool]] | None:
+        """The user's file, in whatever encoding and read afresh each time; or else ours."""
+        parts = jinja2.loaders.split_template_path(name)
+        if overrides and (own := overrides.joinpath(*parts)).is_file():
+            return read_text(own), str(own), lambda: False
+        ours = Path(str(files("pcareport.templates")), *parts)
+        return (ours.read_text("utf-8"), str(ours), lambda: True) if ours.is_file() else None
+
     return jinja2.Environment(
-        loader=jinja2.FileSystemLoader(folders, encoding="utf-8-sig"),
+        loader=jinja2.FunctionLoader(source),
         autoescape=jinja2.select_autoescape(),
         undefined=jinja2.StrictUndefined,
     )
+
+
+def _tint(amount: float) -> str:
+    return f"tint{round(max(-1, min(amount, 1)) * _TINTS)}"
 
 
 def _cells(table: Table, document: Document) -> Iterator[list[tuple[str, Text]]]:
@@ -142,11 +174,18 @@ def _cells(table: Table, document: Document) -> Iterator[list[tuple[str, Text]]]
     for row in table.rows:
         cells: list[tuple[str, Text]] = []
         for at, cell in enumerate(row):
-            classes = ["n"] if numeric[at] else ["apart"] * (at > 0 and numeric[at - 1])
+            classes = []
+            if numeric[at]:
+                classes.append("n")
+            elif at and numeric[at - 1]:
+                classes.append("apart")
             if isinstance(cell, Number):
-                classes += ["strong"] * cell.strong
+                if cell.strong:
+                    classes.append("strong")
+                if cell.bar is not None:
+                    classes.append(_tint(cell.bar))
                 if gap := most[at] - decimals(cell):
-                    classes += [f"pad{gap}"] + ["whole"] * (not decimals(cell))
+                    classes.append(f"pad{gap}" if decimals(cell) else f"pad{gap} whole")
                 cell = format_number(cell.value, cell.style)
             elif not table.widths and display_width(words := document.voice.inline(cell)) > 20:
                 classes.append("long")

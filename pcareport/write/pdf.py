@@ -15,10 +15,11 @@ from markupsafe import Markup
 from pcareport.analysis.result import Analysis
 from pcareport.compose.document import Document, Figure
 from pcareport.errors import PcaReportError
+from pcareport.figures.style import LOWEST, TALLEST
 from pcareport.text import say
 from pcareport.write import html
 from pcareport.write.confidential import confidential_json
-from pcareport.write.typeset import Pages
+from pcareport.write.typeset import PageOne, Pages
 from pcareport.write.typesetter import Layout, Typesetter
 
 if TYPE_CHECKING:
@@ -38,8 +39,8 @@ def to_pdf(document: Document, analysis: Analysis, helper: Typesetter | None = N
     from pcareport.write.pictures import as_pdf_pages
 
     numbers = confidential_json(analysis, pages.html).encode()
-    layout.room()
-    figures, laid_out, output = as_pdf_pages(document), layout.result(), io.BytesIO()
+    figures = as_pdf_pages(document.with_room(layout.room()))
+    laid_out, output = layout.result(), io.BytesIO()
     with (
         pikepdf.open(io.BytesIO(figures)) as drawings,
         pikepdf.open(io.BytesIO(laid_out.pdf)) as pdf,
@@ -68,13 +69,18 @@ def _pages(document: Document) -> Pages:
     def placeholder(figure: Figure) -> Markup:
         pixels = _MARK + figure.name.encode()
         url = served(f"{figure.name}.pgm", b"P5 1 %d 255 " % len(pixels) + pixels)
-        image = Markup('<img id="{}" src="{}" alt="{}" style="width: {}pt; height: {}pt">')
-        about = html.describe(document, figure)
-        return image.format(_id(figure.name), url, about, figure.width, figure.height)
+        image = Markup(
+            '<img id="{}" class="{}" src="{}" alt="{}" style="width: {}pt; height: {}pt">'
+        )
+        kind, about = "elastic" if figure.elastic else "", html.describe(document, figure)
+        return image.format(_id(figure.name), kind, url, about, figure.width, figure.height)
 
     page, css = html.render(document, placeholder), html.style_sheet(document, "print.css")
     css = html.font_faces(page + css + _logo_text(document), served) + css
-    return Pages(page, css, resources, None)
+    if not document.summary:
+        return Pages(page, css, resources)
+    alone = html.render(document.with_room(0), placeholder, first_page_only=True)
+    return Pages(page, css, resources, PageOne(alone, html.SQUEEZES, LOWEST, TALLEST))
 
 
 def _logo_text(document: Document) -> str:

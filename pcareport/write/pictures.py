@@ -55,9 +55,13 @@ def each_alone(document: Document, form: str) -> list[tuple[str, bytes]]:
         canvases = [_drawn(document, figure, alone=True) for figure in figures]
         with _small_font(canvases):
             return [
-                (f"{number:02}-{figure.name}.{form}", _saved(canvas, form, _JOURNAL_DPI))
-                for number, (figure, canvas) in enumerate(zip(figures, canvases, strict=True), 1)
+                (file_name(document, figure, form), _saved(canvas, form, _JOURNAL_DPI))
+                for figure, canvas in zip(figures, canvases, strict=True)
             ]
+
+
+def file_name(document: Document, figure: Figure, form: str) -> str:
+    return f"{document.numbers[figure.name].values['number']:02}-{figure.name}.{form}"
 
 
 def _drawn(document: Document, figure: Figure, alone: bool = False) -> Canvas:

@@ -1,0 +1,206 @@
+"""The rows as the pictures show them: coloured, named and marked, on axes that are captioned."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pcareport.analysis.order import runs_backwards
+from pcareport.analysis.parts import Rows
+from pcareport.analysis.poles import Poles, Subjects
+from pcareport.compose import types
+from pcareport.compose.document import Figure
+from pcareport.compose.view import Axes, View, most_telling
+from pcareport.errors import unknown
+from pcareport.figures.cloud import ALL_NAMED_UP_TO, Arrows, Cloud, ColourScale
+from pcareport.figures.compass import MapAxis
+from pcareport.figures.map import Map
+from pcareport.figures.style import MARKERS
+from pcareport.stats import Array
+from pcareport.text import Component, Name, Number, Phrase, Text, say
+
+_MOST_POINTS = 3_000
+_MOST_ATTRIBUTES = 12
+_WORTH_NAMING = 0.1  # of the plane's variance, before groups displace rows that have names
+_VISIBLY_APART = 0.4  # before the rows are drawn around their groups' means
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """The types, or else the first column of groups."""
+
+    names: Sequence[Text]
+    codes: NDArray[np.intp]  # each held row's place in `names`, or −1
+    keys: Sequence[Text]  # for a legend
+    title: Text
+    slots: Sequence[int] = ()
+
+    @property
+    def are_types(self) -> bool:
+        return bool(self.slots)
+
+
+@dataclass(frozen=True)
+class Cast:
+    """Whom page 1 is about."""
+
+    subjects: Subjects
+    names: Sequence[Text]
+    grouping: Grouping | None = None  # None where they are rows
+
+
+def grouping_of(view: View, rows: Rows) -> Grouping | None:
+    found, groups = view.analysis.types, view.analysis.groups
+    if found and found.codes is not None:
+        names = [types.type_name(view, at) for at in range(found.count)]
+        return Grouping(names, found.codes, types.legend(view), say("poles.types"), found.slots)
+    if groups is None:
+        return None
+    held = set(rows.groups[groups.column])
+    present = [name for name in groups.names if name in held]
+    names = [Name(name) for name in present]
+    codes = pd.Index(present).get_indexer(rows.groups[groups.column])
+    return Grouping(names, codes, names, Name(groups.column))
+
+
+def cast_of(view: View) -> Cast | None:
+    """Groups where the rows are many or anonymous and the groups differ; otherwise named rows."""
+    rows, scores = view.analysis.rows, view.final.scores
+    if rows is None or scores is None:
+        return None
+    is_few = rows.labelled and len(scores) <= ALL_NAMED_UP_TO
+    grouping = None if is_few else grouping_of(view, rows)
+    if grouping and not (grouping.are_types and rows.labelled):
+        subjects = Subjects.of_groups(rows, scores, grouping.codes, len(grouping.names))
+        differ = subjects.stands_out[:, :2].any()
+        if differ and (not rows.labelled or subjects.separation >= _WORTH_NAMING):
+            return Cast(subjects, grouping.names, grouping)
+    if not rows.labelled:
+        return None
+    return Cast(Subjects.of_rows(rows, scores), [Name(str(name)) for name in rows.names])
+
+
+def check_highlights(view: View) -> None:
+    rows = view.analysis.rows
+    if rows is None or not view.highlight:
+        return
+    known = [name for groups in view.analysis.groupings for name in groups.names]
+    if rows.labelled:
+        if len(rows.names) < view.analysis.n:
+            return  # the row may be one that the sample does not hold
+        known += map(str, rows.names)
+    for name in view.highlight:
+        if name not in known:
+            raise unknown(say("kind.row_or_group"), name, known)
+
+
+def cloud(view: View, rows: Rows, points: Array, most: int = _MOST_POINTS) -> Cloud:
+    """The held rows at these coordinates, or a sample of them that keeps the extremes."""
+    is_marked = np.isin(rows.names.astype(str), view.highlight) & rows.labelled
+    drawn = np.arange(len(points))
+    if len(points) > most:
+        ranked = np.argsort(points[:, :2], axis=0)
+        kept = np.union1d(np.flatnonzero(is_marked)[:50], [ranked[:3], ranked[-3:]])
+        others = np.random.default_rng(0).permutation(np.setdiff1d(drawn, kept))
+        drawn = np.union1d(kept, others[: most - len(kept)])
+    if len(points) <= ALL_NAMED_UP_TO:
+        for column in rows.groups.values():
+            is_marked |= np.isin(column, view.highlight)
+    names = [str(name) for name in rows.names[drawn]] if rows.labelled else []
+    plain = Cloud(points[drawn], names, highlighted=np.flatnonzero(is_marked[drawn]).tolist())
+    grouping = grouping_of(view, rows)
+    if (scale := _colour_scale(rows, grouping)) is not None:
+        return replace(plain, scale=replace(scale, values=scale.values[drawn]))
+    if grouping is None or len(grouping.names) > len(MARKERS):
+        return plain
+    return replace(plain, groups=grouping.keys, codes=grouping.codes[drawn], slots=grouping.slots)
+
+
+def in_time_order(rows: Rows) -> NDArray[np.intp]:
+    steps = np.arange(len(rows.names))
+    return steps[::-1] if runs_backwards(rows.names.tolist()) else steps
+
+
+def _colour_scale(rows: Rows, grouping: Grouping | None) -> ColourScale | None:
+    if grouping and len(grouping.names) <= len(MARKERS):
+        return None
+    for column, values in rows.scales.items():
+        if len(known := values[np.isfinite(values)]):
+            style = "int" if (known == known.round()).all() else "num"
+            ends = Number(known.min(), style), Number(known.max(), style)
+            return ColourScale(Name(column), values, ends)
+    if rows.dated and rows.labelled:
+        order = in_time_order(rows)
+        dates = Name(str(rows.names[order[0]])), Name(str(rows.names[order[-1]]))
+        return ColourScale(say("figure.time"), order.astype(float), dates)
+    return None
+
+
+def named(variables: Sequence[str], chosen: list[int], ordered: bool) -> list[Name | Phrase]:
+    """A run of ordered variables is named by its two ends."""
+    if ordered and len(chosen) > 2:
+        return [say("list.span", first=Name(variables[chosen[0]]), last=Name(variables[chosen[-1]]))]
+    return [Name(variables[at]) for at in chosen]
+
+
+def map_axis(component: Component, share: float, loadings: Array, variables: Sequence[str]) -> MapAxis:
+    """An axis whose ends say what is high there, from standardised loadings."""
+    return _axis(component, share, Poles.of(loadings, loadings), variables, False)
+
+
+def captioned(view: View, axes: Axes) -> list[MapAxis]:
+    return [
+        _axis(axes.component(at), axes.shares[at], poles, view.analysis.variables, view.ordered)
+        for at, poles in enumerate(axes.poles)
+    ]
+
+
+def _axis(
+    component: Component, share: float, poles: Poles, variables: Sequence[str], ordered: bool
+) -> MapAxis:
+    def caption(end: int) -> Phrase | None:
+        way = "high" if end == poles.main or poles.kind == "contrast" else "low"
+        chosen = poles.variables(end if way == "high" else poles.main)
+        if poles.kind == "size":
+            return say(f"end.size_{way}")
+        key = f"end.faint_{way}" if poles.is_faint else f"end.{way}"
+        return say(key, names=named(variables, chosen, ordered)[:2]) if chosen else None
+
+    return MapAxis(component, share, caption(-1), caption(1))
+
+
+def map_figure(view: View, cast: Cast | None, height: float) -> Figure | None:
+    """The rows on the kept components, rotated if they were; None if it would say nothing."""
+    rows, axes = view.analysis.rows, view.final
+    if rows is None or axes.scores is None:
+        return None
+    dots, found = cloud(view, rows, axes.scores), view.analysis.types
+    if cast is None and not (dots.scale or found):
+        return None
+    plot = Map(dots, captioned(view, axes), outlined=bool(found))
+    notes = [say("note.map", noun=view.noun)]
+    if cast and cast.grouping:
+        plot = _with_means(view, plot, cast.subjects, cast.grouping)
+        notes = [say("note.map_means", column=cast.grouping.title)]
+        if plot.rows_drawn:
+            notes.append(say("note.map_rows", noun=view.noun))
+        if plot.attributes:
+            notes.append(say("note.map_arrows"))
+    if view.analysis.k == 1:
+        notes.append(say("note.second_axis"))
+    notes += view.sampled(len(dots.points) if plot.rows_drawn else len(rows.names))
+    return Figure("map", say("caption.scores"), plot, height, note=notes)
+
+
+def _with_means(view: View, plot: Map, subjects: Subjects, grouping: Grouping) -> Map:
+    marked = [at for at, name in enumerate(grouping.names) if name in map(Name, view.highlight)]
+    means = Cloud(subjects.scores, grouping.names, plot.cloud.groups, None, None, marked, grouping.slots)
+    attributes = None
+    if len(grouping.names) <= len(MARKERS) and not view.ordered:
+        shown = most_telling(view.final.loadings[:, :2], _MOST_ATTRIBUTES)
+        attributes = Arrows(view.final.loadings[shown], [view.name(at) for at in shown])
+    is_apart = subjects.separation >= _VISIBLY_APART and len(grouping.names) <= len(MARKERS)
+    rows_drawn = is_apart or grouping.are_types or bool(plot.cloud.highlighted)
+    return replace(plot, means=means, attributes=attributes, rows_drawn=rows_drawn)
