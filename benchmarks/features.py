@@ -1,71 +1,119 @@
 """Time each feature as a whole process, on a small table and a large one.
 
-Usage: python benchmarks/features.py
+Usage: python benchmarks/features.py [WORD]    With a word, only the features that hold it.
 """
 
+import json
 import sys
 
 import numpy as np
+import pandas as pd
 import tables
 from speed import PCAREPORT, measure
 
 SIZES = {"500 × 12": (500, 12), "100,000 × 20": (100_000, 20)}
+LIBRARY = "import json, sys, pcareport; pcareport.report(*sys.argv[1:3], **json.loads(sys.argv[3]))"
+SCALE = ["never", "rarely", "at times", "often", "mostly", "always"]
 
 
 def cases(n, p):
-    frame, table = tables.frame(n, p), tables.numeric(n, p)
+    """By name: the data, the output and the options."""
+
+    def csv(name, make):
+        return tables.as_csv(f"{n}x{p}-{name}", make)
 
     def saved(suffix, write):
         return tables.kept(f"{n}x{p}{suffix}", write)
 
-    def report(*words, data=table, output="out.json"):
-        return [PCAREPORT, "report", data, "--lang", "ja", "-o", output, *words]
-
-    def python(code):
-        return [sys.executable, "-c", f"import pcareport, pandas, sys; {code}", table]
-
-    named = frame.assign(店舗=[f"第{i}店" for i in range(n)])
-    grouped = (frame * 1000).map("{:,.0f}".format)
-    gappy = frame.mask(np.random.default_rng(0).random(frame.shape) < 0.05)
+    frame, plain = tables.frame(n, p).abs(), csv("positive", lambda: tables.frame(n, p).abs())
+    shops = pd.Series([f"第{i}店" for i in range(n)], name="shop")
+    areas = np.resize(["東", "西", "南", "北"], n)
+    named = csv("shops", lambda: frame.assign(shop=shops))
+    grouped = csv("areas", lambda: frame.assign(area=areas))
+    ratings = csv("ratings", lambda: tables.ratings(n, p))
+    worded = csv("worded", lambda: tables.ratings(n, p).map(lambda x: SCALE[int(x) - 1]))
+    ledger = csv("ledger", lambda: frame.assign(shop=shops).melt("shop"))
+    turned = csv("turned", lambda: frame.assign(gene=shops))
+    sheet = csv("sheet", lambda: pd.DataFrame({"shop": shops, "area": areas}))
+    earlier = csv("earlier", lambda: tables.frame(n, p, seed=1).assign(shop=shops))
+    baseline = saved("-earlier.json", lambda path: measure(command(earlier, path, {})))
+    commas = csv("commas", lambda: (frame * 1000).map("{:,.0f}".format))
     readers = {
-        "CSV": table,
         "gzip": saved(".csv.gz", lambda path: frame.to_csv(path, index=False)),
-        "CP932 with labels": saved("-sjis.csv", lambda x: named.to_csv(x, encoding="cp932")),
-        "thousands commas": saved("-commas.csv", lambda path: grouped.to_csv(path, index=False)),
-        "decimal commas": saved("-eu.csv", lambda path: frame.to_csv(path, sep=";", decimal=",")),
+        "CP932": saved(
+            "-sjis.csv", lambda path: frame.set_index(shops).to_csv(path, encoding="cp932")
+        ),
+        "thousands commas": commas,
         "Excel": saved(".xlsx", lambda path: frame.to_excel(path, index=False)),
         "Parquet": saved(".parquet", frame.to_parquet),
+        "SPSS": saved(".sav", lambda path: write_sav(frame, path)),
     }
-    earlier = tables.as_csv(f"{n}x{p}-earlier", lambda: tables.frame(n, p, seed=1))
-    baseline = saved(".json", lambda path: measure(report(data=earlier, output=path)))
-    job = f"data = '{table}'\nbaseline = '{baseline}'\nlang = 'ja'\n"
+    with_options = [
+        (ledger, {"pivot": "shop,variable,value"}),
+        (turned, {"transpose": True, "top": min(n, 1000)}),
+        (named, {"join": str(sheet)}),
+        (worded, {"levels": ",".join(SCALE)}),
+        (grouped, {"dummies": "area"}),
+        (plain, {"weight": "item1"}),
+        (plain, {"per": "item1"}),
+        (plain, {"transform": "clr"}),
+        (csv("gaps", lambda: tables.with_gaps(frame, 0.1)), {"missing": "impute"}),
+        (plain, {"correlation": "spearman"}),
+        (ratings, {"correlation": "polychoric"}),
+        (ratings, {"rotate": "oblimin"}),
+        (named, {"types": 4}),
+        (named, {"rank": "PC1"}),
+        (grouped, {"group": "area"}),
+        (named, {"baseline": str(baseline)}),
+        (plain, {"style": "brief"}),
+        (plain, {"style": "paper"}),
+    ]
+    formats = (".html", ".pptx", ".docx", ".xlsx", ".tex", ".json", ".csv")
     return {
-        **{f"read {name}": report(data=path) for name, path in readers.items()},
-        **{
-            f"write {x}": report(output=f"out{x}")
-            for x in [".pdf", ".html", ".docx", ".xlsx", ".tex", ".csv"]
-        },
-        "`--figures`": report("--figures", "figures"),
-        "`--missing impute`": report(
-            "--missing", "impute", data=tables.as_csv(f"{n}x{p}-gaps", lambda: gappy)
-        ),
-        "`--rotate promax`": report("--rotate", "promax"),
-        "`--baseline`": report("--baseline", baseline),
-        "`inspect`": [PCAREPORT, "inspect", table],
-        "`apply`": [PCAREPORT, "apply", baseline, table, "-o", "out.csv"],
-        "`run`, to PDF with a baseline": [
-            PCAREPORT,
-            "run",
-            saved(".toml", lambda x: x.write_text(job)),
-        ],
-        "`analyze(frame)`": python("pcareport.analyze(pandas.read_csv(sys.argv[1]))"),
-        "`report(path)`, to PDF": python("pcareport.report(sys.argv[1], 'out.pdf', lang='ja')"),
+        "the default PDF": (plain, "out.pdf", {}),
+        **{f"read {name}": (path, "out.pdf", {}) for name, path in readers.items()},
+        **{title(options): (data, "out.pdf", options) for data, options in with_options},
+        **{f"write {suffix}": (named, f"out{suffix}", {}) for suffix in formats},
     }
+
+
+def write_sav(frame, path):
+    import pyreadstat
+
+    pyreadstat.write_sav(frame, path)
+
+
+def title(options):
+    name, value = next(iter(options.items()))
+    is_a_mode = name in ("transform", "missing", "correlation", "rotate", "types", "style")
+    return f"`--{name} {value}`" if is_a_mode else f"`--{name}`"
+
+
+def command(data, output, options):
+    flags = [
+        f"--{name}" if value is True else f"--{name}={value}" for name, value in options.items()
+    ]
+    return [PCAREPORT, "report", data, "--lang", "ja", "-o", output, *flags]
+
+
+def python(data, output, options):
+    return [sys.executable, "-c", LIBRARY, data, output, json.dumps({"lang": "ja"} | options)]
+
+
+def job(data, output, options):
+    keys = {"data": str(data), "output": f"job/{output}", "lang": "ja"} | options
+    path = tables.FOLDER / "feature.toml"
+    path.write_text("".join(f"{key} = {json.dumps(value)}\n" for key, value in keys.items()))
+    return [PCAREPORT, "run", path]
 
 
 if __name__ == "__main__":
     columns = [cases(*size) for size in SIZES.values()]
-    print(f"| Feature | {' | '.join(SIZES)} |\n|---|--:|--:|")
-    for name in columns[0]:
-        seconds = (min(measure(column[name])[0] for _ in range(2)) for column in columns)
-        print(f"| {name} | {' | '.join(f'{each:.1f} s' for each in seconds)} |", flush=True)
+    titles = [f"{size}: command, Python, job" for size in SIZES]
+    print(f"| Feature | {' | '.join(titles)} |\n|---|--:|--:|")
+    for name in (name for name in columns[0] if "".join(sys.argv[1:]) in name):
+        cells = (
+            ", ".join(f"{measure(way(*column[name]))[0]:.1f}" for way in (command, python, job))
+            for column in columns
+        )
+        print(f"| {name} | {' s | '.join(cells)} s |", flush=True)

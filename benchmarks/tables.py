@@ -1,6 +1,5 @@
 """Seeded tables for the timings. Each is made once and kept in the temporary folder."""
 
-import shutil
 import tempfile
 from pathlib import Path
 
@@ -35,23 +34,33 @@ def numeric(n, p):
     return as_csv(f"{n}x{p}", lambda: frame(n, p))
 
 
+def with_names(values):
+    """As people's tables are: a shop a row, and Japanese names of some length."""
+    table = values.set_axis(
+        [f"第{i + 1}分野の月間売上高（千円）" for i in range(values.shape[1])], axis=1
+    )
+    return (
+        table.set_axis([f"第{i + 1}店" for i in range(len(table))])
+        .rename_axis("店舗")
+        .reset_index()
+    )
+
+
+def named(n, p):
+    return as_csv(f"{n}x{p}-named", lambda: with_names(frame(n, p)))
+
+
+def ratings(n, p):
+    return ((frame(n, p, 5) - 50) / 8 + 3.5).round().clip(1, 6)
+
+
+def with_gaps(values, share):
+    return values.mask(np.random.default_rng(1).random(values.shape) < share)
+
+
 def survey():
     """25 six-point items with gaps, the size of the bfi personality data."""
-    answers = ((frame(2800, 25, 5) - 50) / 8 + 3.5).round().clip(1, 6)
-    gaps = np.random.default_rng(1).random(answers.shape) < 0.005
-    return as_csv("survey", lambda: answers.mask(gaps))
-
-
-def repeated(source, times):
-    def write(path):
-        with path.open("wb") as target:
-            for turn in range(times):
-                with source.open("rb") as rows:
-                    if turn:
-                        rows.readline()
-                    shutil.copyfileobj(rows, target)
-
-    return kept(f"{times}-times-{source.name}", write)
+    return as_csv("survey", lambda: with_gaps(ratings(2800, 25), 0.005))
 
 
 def branches(count):

@@ -87,7 +87,7 @@ pcareport.report("t.csv", "alone.pdf", lang="en", date="2027-01-02")
 assert state() == before and "weasyprint" in sys.modules
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (0, "")
+    assert (done.returncode, done.stderr) == (0, ""), done.stderr
     assert Path("helped.pdf").read_bytes() == Path("alone.pdf").read_bytes()
 
 

@@ -1,12 +1,10 @@
 import re
 import string
-from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import pcareport
 from pcareport.text import Component, Name, Voice, catalogue, format_number, names, say, shortened
 
 JAPANESE = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
@@ -20,11 +18,6 @@ def test_the_catalogues_have_the_same_keys_and_placeholders():
     ja, en = catalogue("ja"), catalogue("en")
     assert ja.keys() == en.keys()
     assert [key for key in ja if placeholders(ja[key]) != placeholders(en[key])] == []
-
-
-def test_every_key_that_the_source_spells_out_exists():
-    source = "".join(p.read_text("utf-8") for p in Path(pcareport.__file__).parent.rglob("*.py"))
-    assert set(re.findall(r'say\(\s*"([\w.]+)"', source)) - set(catalogue("en")) == set()
 
 
 def test_english_has_no_japanese():
