@@ -54,9 +54,9 @@ def test_numbers(value, style, expected):
 
 def test_lists_plurals_and_labels():
     voice = Voice.of("both", {"a": {"ja": "甲", "en": "Alpha"}, "PC1": {"ja": "総合力"}})
-    assert voice.lines(say("data.label", columns=names(["a", "{b}", "c"]))) == [
-        "行の名前には「甲」「{b}」「c」を使っています。",
-        "Row labels come from the columns Alpha, {b} and c.",
+    assert voice.lines(say("note.logged", columns=names(["a", "{b}", "c"]))) == [
+        "「甲」「{b}」「c」は自然対数に変換した値。",
+        "Values of Alpha, {b} and c are natural logarithms.",
     ]
     assert voice.lines(say("read.count", count=1)) == ["1行", "1 row"]
     assert voice.lines(say("read.count", count=1200)) == ["1,200行", "1,200 rows"]
