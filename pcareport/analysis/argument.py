@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from pcareport.analysis.model import Model
-from pcareport.stats.retention import bend
+from pcareport.stats.retention import bend, by_cumulative
 
 Reason = Literal[
     "chosen", "check_majority", "check_unanimous", "into_noise", "above_noise", "outvoted", "alone"
@@ -38,6 +38,7 @@ class Argument:
     near_noise: int | None
     fewer: Step | None
     more: Step | None
+    usual: tuple[int, ...]  # the components needed for 80, 90 and 95 % of the variance
 
 
 def argue(model: Model) -> Argument:
@@ -60,6 +61,7 @@ def argue(model: Model) -> Argument:
         near_noise=_near_noise(model),
         fewer=_step(model, k - 1, k - 1) if k > 1 else None,
         more=_step(model, k, k + 1) if k < fit.rank else None,
+        usual=tuple(by_cumulative(fit.eigenvalues, share) for share in (0.8, 0.9, 0.95)),
     )
 
 

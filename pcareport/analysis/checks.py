@@ -44,6 +44,7 @@ class Checks:
     close: tuple[int, ...]  # kept components that are too like the next kept one
     close_last: bool  # the last kept component is too like the first one dropped
     shaky_k: bool
+    loading_margin: float | None  # half the median interval of the final, standardised loadings
     time_order: Literal["serial", "drifting"] | None
     removal: Removal | None
     many_unusual: bool
@@ -77,6 +78,7 @@ def judge(
         close=tuple(at for at in close if at < k - 1),
         close_last=k - 1 in close,
         shaky_k=same_k is not None and same_k < _SHAKY_K,
+        loading_margin=_loading_margin(model, stability) if stability else None,
         time_order=None if persistence is None else drift,
         removal=_removal(model, unusual) if unusual else None,
         many_unusual=unusual is not None and len(unusual.labels) > max(10, 0.05 * unusual.screened),
@@ -91,6 +93,14 @@ def _grade(kmo: float) -> Grade:
 def _low_msa(model: Model, adequacy: Adequacy) -> tuple[str, ...]:
     lowest_first = np.argsort(adequacy.msa)
     return tuple(model.variables[at] for at in lowest_first if _grade(adequacy.msa[at]) == "poor")
+
+
+def _loading_margin(model: Model, stability: Stability) -> float | None:
+    if model.rotation is None:
+        return float(np.median(np.diff(stability.correlations[:, :, : model.k], axis=0)) / 2)
+    if stability.rotated is None:
+        return None
+    return float(np.median(np.diff(stability.rotated, axis=0) / model.fit.spread[:, None]) / 2)
 
 
 def _dependent(fit: Fit) -> list[int]:

@@ -1,45 +1,11 @@
-"""The section that argues for k."""
-
-from collections import Counter, defaultdict
+"""The argument for k."""
 
 import numpy as np
 
-from pcareport.compose.document import Block, Caution, Paragraph, Section, Table
-from pcareport.compose.variance import has_bend
+from pcareport.analysis.argument import Step
+from pcareport.compose.document import Table
 from pcareport.compose.view import View, common_style
-from pcareport.stats.retention import bend, by_cumulative
-from pcareport.text import Component, Number, Phrase, Reference, Text, say
-
-_SLIGHT_BEND = 0.1
-_NEAR_THE_LINE = 0.1
-_NEAR_THE_NOISE = 0.02
-
-
-def section(view: View) -> Section:
-    analysis = view.analysis
-    eigenvalues = analysis.fit.eigenvalues
-    cautions = []
-    if analysis.criteria["parallel"] == 0:
-        cautions.append(Caution(10, say("caution.no_structure")))
-    usual = {f"k{share}": by_cumulative(eigenvalues, share / 100) for share in (80, 90, 95)}
-    error = np.sqrt(max(0.0, 1 - view.kept))
-    argument = [each.text for each in cautions] + _dissent(view) + _close_calls(view)
-    blocks: list[Block] = [
-        Paragraph([decision(view), variance_kept(view)], "lead"),
-        Paragraph(
-            [
-                say(
-                    "choice.table_none" if view.unscaled else "choice.table",
-                    table=Reference("criteria"),
-                ),
-                *argument,
-            ]
-        ),
-        _criteria(view),
-        Paragraph(_neighbours(view)),
-        Paragraph([say("choice.rebuild", k=analysis.k, error=error), say("choice.usual", **usual)]),
-    ]
-    return Section("choice", blocks, cautions)
+from pcareport.text import Component, Number, Phrase, Text, say
 
 
 def criterion(name: str) -> Phrase:
@@ -47,108 +13,77 @@ def criterion(name: str) -> Phrase:
 
 
 def agreeing(view: View) -> list[Phrase]:
-    votes = view.analysis.criteria
-    return [
-        criterion(name) for name in votes if votes[name] == view.analysis.k and name != "parallel"
-    ]
+    return [criterion(name) for name in view.analysis.argument.agreeing]
 
 
 def decision(view: View) -> Phrase:
-    analysis = view.analysis
+    analysis, rivals = view.analysis, view.analysis.argument.rivals
     k, rule, votes = analysis.k, analysis.retention.rule, analysis.criteria
-    if rule == "criterion":
-        wish = str(analysis.settings.k)
-        return say(
-            "decision.criterion" if votes[wish] else "decision.none", k=k, name=criterion(wish)
-        )
-    if rule == "noise" and not votes["parallel"]:
-        return say("decision.none", k=k, name=criterion("parallel"))
-    three = {name: vote for name, vote in votes.items() if name != "parallel"}
-    rival, supporters = Counter(three.values()).most_common()[0]
-    cast = [say("list.vote", name=criterion(name), count=vote) for name, vote in three.items()]
-    if rule == "noise" and supporters == 1:
-        rule = "noise_split"
-    return say(f"decision.{rule}", k=k, names=agreeing(view), rival=rival, votes=cast)
+    followed = {"criterion": str(analysis.settings.k), "noise": "parallel"}.get(rule)
+    if followed and not votes[followed]:
+        return say("decision.none", k=k, name=criterion(followed))
+    if followed and rule == "criterion":
+        return say("decision.criterion", k=k, name=criterion(followed))
+    if rule == "noise" and rivals:
+        return say("decision.noise", k=k, rival=votes[rivals[0]])
+    cast = _votes(view, [name for name in votes if name != "parallel"])
+    key = "decision.noise_split" if rule == "noise" else f"decision.{rule}"
+    return say(key, k=k, names=agreeing(view), votes=cast)
 
 
 def variance_kept(view: View) -> Phrase:
-    threshold = view.analysis.settings.threshold
-    key = "choice.kept" if view.kept >= threshold - 1e-10 else "choice.kept_under"
-    return say(key, k=view.analysis.k, kept=view.kept, threshold=threshold, rest=1 - view.kept)
-
-
-def _dissent(view: View) -> list[Phrase]:
-    """Each criterion that was not followed, with the reason."""
-    k, rule, votes = view.analysis.k, view.analysis.retention.rule, view.analysis.criteria
-    parallel = votes["parallel"]
-    by_reason = defaultdict(list)
-    for name, vote in votes.items():
-        if vote is None or vote == k or (name == "parallel" and vote == 0):
-            continue
-        if rule in ("number", "criterion"):
-            reason = "chosen"
-        elif name == "parallel":
-            reason = f"check_{rule}"
-        elif parallel is not None and vote > k >= parallel:
-            reason = "into_noise"
-        elif parallel is not None and vote < k <= parallel:
-            reason = "above_noise"
-        else:
-            reason = "outvoted" if rule == "majority" else "alone"
-        by_reason[reason].append(say("list.vote", name=criterion(name), count=vote))
-    sentences = [
-        say(f"dissent.{reason}", votes=named, parallel=parallel)
-        for reason, named in by_reason.items()
-    ]
-    if parallel == k and rule != "noise":
-        sentences.insert(0, say("choice.confirmed"))
-    return sentences
-
-
-def _close_calls(view: View) -> list[Phrase]:
-    eigenvalues, line = view.analysis.fit.eigenvalues, view.analysis.retention.kaiser_line
-    sentences = []
-    if has_bend(view) and bend(eigenvalues).max() < _SLIGHT_BEND:
-        sentences.append(say("choice.slight_bend"))
-    nearest = int(np.abs(eigenvalues - line).argmin())
-    if abs(eigenvalues[nearest] - line) <= _NEAR_THE_LINE * line:
-        value = _eigenvalue(view, eigenvalues[nearest])
-        sentences.append(say("choice.near_line", component=Component(nearest), value=value))
-    noise, parallel = view.analysis.retention.noise, view.analysis.criteria["parallel"]
-    if noise is not None and parallel is not None:
-        for at in range(max(parallel - 1, 0), min(parallel + 1, len(noise))):
-            if abs(eigenvalues[at] - noise[at]) <= _NEAR_THE_NOISE * noise[at]:
-                values = {"value": Number(eigenvalues[at], "f3"), "noise": Number(noise[at], "f3")}
-                return [*sentences, say("choice.near_noise", component=Component(at), **values)]
-    return sentences
-
-
-def _neighbours(view: View) -> list[Phrase]:
-    """What one component fewer would lose, and one more would add."""
-    fit, k = view.analysis.fit, view.analysis.k
-    sentences = []
-    for key, smaller in (("fewer", k - 1), ("more", k)):
-        if 1 <= smaller < fit.rank:
-            without, within = fit.communalities(smaller), fit.communalities(smaller + 1)
-            most = int((within - without).argmax())
-            values = {"name": view.name(most), "without": without[most], "within": within[most]}
-            total = fit.cumulative[smaller - 1 if key == "fewer" else smaller]
-            sentences.append(say(f"choice.{key}", total=total, **values))
-    return sentences or [say("choice.nothing_left")]
-
-
-def _eigenvalue(view: View, value: float) -> Number:
-    return Number(value, common_style(np.array(value)) if view.unscaled else "f3")
-
-
-def _criteria(view: View) -> Table:
     analysis = view.analysis
+    key = "choice.kept" if analysis.argument.reaches_threshold else "choice.kept_under"
+    return say(key, k=analysis.k, kept=view.kept, threshold=analysis.settings.threshold)
+
+
+def reasons(view: View) -> list[Phrase]:
+    """Each criterion that was not followed, with the reason; then the close calls."""
+    analysis, argument = view.analysis, view.analysis.argument
+    parallel, retention = analysis.criteria["parallel"], analysis.retention
+    sentences = []
+    if parallel == analysis.k and retention.rule != "noise":
+        sentences.append(say("choice.confirmed"))
+    if retention.rule == "noise" and argument.rivals == ("elbow", "kaiser"):
+        sentences.append(say("choice.err_together"))
+    sentences += [
+        say(f"dissent.{reason}", votes=_votes(view, names), parallel=parallel)
+        for reason, names in argument.dissent.items()
+    ]
+    if retention.noise_kind != "normal":
+        sentences.append(say(f"choice.{retention.noise_kind}"))
+    if argument.bend == "slight":
+        sentences.append(say("choice.slight_bend"))
+    if (at := argument.near_line) is not None:
+        sentences.append(say("choice.near_line", **_component(view, at)))
+    if (at := argument.near_noise) is not None:
+        sentences.append(say("choice.near_noise", **_component(view, at)))
+    return sentences
+
+
+def stakes(view: View) -> list[Phrase]:
+    """What one component fewer would lose, one more would add, and other purposes need."""
+    argument = view.analysis.argument
+
+    def step(key: str, step: Step) -> Phrase:
+        name = view.name(step.variable)
+        return say(key, total=step.kept, name=name, without=step.without, within=step.within)
+
+    steps = {"choice.fewer": argument.fewer, "choice.more": argument.more}
+    sentences = [step(key, each) for key, each in steps.items() if each]
+    if not sentences:
+        return [say("choice.nothing_left")]
+    k80, k90, k95 = argument.usual
+    return [*sentences, say("choice.usual", k80=k80, k90=k90, k95=k95)]
+
+
+def criteria_table(view: View) -> Table:
+    analysis = view.analysis
+    line = _eigenvalue(view, analysis.retention.kaiser_line)
     rules = {
         "elbow": say("rule.elbow"),
         "cumulative": say("rule.cumulative", threshold=analysis.settings.threshold),
-        "kaiser": say("rule.kaiser_mean", line=_eigenvalue(view, analysis.retention.kaiser_line))
-        if view.unscaled
-        else say("rule.kaiser"),
+        "kaiser": say("rule.kaiser_mean", line=line) if view.unscaled else say("rule.kaiser"),
         "parallel": say("rule.parallel"),
     }
     rows: list[list[Text]] = [
@@ -168,28 +103,39 @@ def _criteria(view: View) -> Table:
     return Table("criteria", say("caption.criteria"), header, rows, widths=widths)
 
 
+def _votes(view: View, names: list[str]) -> list[Phrase]:
+    votes = view.analysis.criteria
+    return [say("list.vote", name=criterion(name), count=votes[name]) for name in names]
+
+
+def _eigenvalue(view: View, value: float) -> Number:
+    return Number(value, common_style(np.array(value)) if view.unscaled else "f3")
+
+
+def _component(view: View, at: int) -> dict[str, Text]:
+    fit, noise = view.analysis.fit, view.analysis.retention.noise
+    return {
+        "component": Component(at),
+        "value": _eigenvalue(view, fit.eigenvalues[at]),
+        "share": Number(fit.cumulative[at], "pct1"),
+        "noise": "" if noise is None else Number(noise[at], "f3"),
+    }
+
+
 def _evidence(view: View, name: str) -> Phrase:
     """The numbers on either side of a criterion's cut."""
-    fit, retention = view.analysis.fit, view.analysis.retention
-    vote = retention.votes[name]
+    vote = view.analysis.criteria[name]
     if vote is None:
         return say("evidence.not_applied")
-    if name == "elbow" and not has_bend(view):
+    if name == "elbow" and view.analysis.argument.bend == "none":
         return say("evidence.no_bend")
-
-    def seen(at: int) -> Phrase:
-        value, component = _eigenvalue(view, fit.eigenvalues[at]), Component(at)
-        if name == "cumulative":
-            return say("evidence.share", component=component, share=fit.cumulative[at])
-        if name == "parallel" and retention.noise is not None:
-            key = "evidence.above" if at < vote else "evidence.below"
-            return say(
-                key, component=component, value=value, noise=Number(retention.noise[at], "f3")
-            )
-        return say("evidence.value", component=component, value=value)
-
+    keys = {"cumulative": ("share", "share"), "parallel": ("above", "below")}
     first = vote - 2 if name == "cumulative" else vote - 1
-    around = tuple(seen(at) for at in (first, first + 1) if 0 <= at < len(fit.eigenvalues))
+    around = tuple(
+        say(f"evidence.{key}", **_component(view, at))
+        for at, key in enumerate(keys.get(name, ("value", "value")), first)
+        if 0 <= at < len(view.analysis.fit.eigenvalues)
+    )
     if name == "elbow":
         return say("evidence.bend", component=Component(vote), values=around)
     return say("list.plain", items=around)

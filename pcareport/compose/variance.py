@@ -1,45 +1,57 @@
-"""The section on how much variance each component holds."""
+"""The section on how much variance each component holds, and how many are kept."""
 
+from pcareport.compose import choice
 from pcareport.compose.document import Block, Caution, Figure, Paragraph, Section, Table
 from pcareport.compose.view import View, common_style
 from pcareport.figures.style import COLUMN_WIDTH
 from pcareport.figures.variance import Cumulative, Scree
-from pcareport.stats.retention import bend, by_elbow
-from pcareport.text import Component, Number, Reference, Text, say
+from pcareport.text import Component, Number, Reference, Text, names, say
 
 
 def section(view: View) -> Section:
     analysis = view.analysis
-    fit, k = analysis.fit, analysis.k
-    key = "variance.lead_one" if k == 1 else "variance.lead"
-    lead = say(key, first=fit.ratios[0], second=fit.ratios[1], k=k, kept=view.kept)
     references = {name: Reference(name) for name in ("ratios", "scree", "cumulative")}
+    lead = say("variance.lead", k=analysis.k, kept=view.kept)
     cautions = _rank_cautions(view)
+    doubts = [Caution(10, say("caution.no_structure"))] if analysis.checks.no_structure else []
+    argument = [
+        say("choice.table_none" if view.unscaled else "choice.table", table=Reference("criteria")),
+        *(each.text for each in doubts),
+        *choice.reasons(view),
+    ]
+    if not analysis.argument.reaches_threshold:
+        argument.append(say("choice.under", threshold=analysis.settings.threshold))
     blocks: list[Block] = [
-        Paragraph([lead], "lead"),
+        Paragraph([lead, choice.decision(view)], "lead"),
         Paragraph([say("variance.terms", **references), *(each.text for each in cautions)]),
         _table(view),
         *_figures(view),
+        Paragraph(argument),
+        choice.criteria_table(view),
+        Paragraph(choice.stakes(view)),
     ]
-    return Section("variance", blocks, cautions)
+    return Section("variance", blocks, doubts + cautions)
 
 
 def _rank_cautions(view: View) -> list[Caution]:
-    fit = view.analysis.fit
-    count, cautions = len(fit.eigenvalues), []
-    if fit.n <= view.p:
+    fit, checks = view.analysis.fit, view.analysis.checks
+    cautions = []
+    if checks.is_wide:
         key = "caution.wide" if fit.n < view.p else "caution.square"
-        cautions.append(Caution(7, say(key, n=fit.n, p=view.p, count=count)))
-    # Beside one gigantic value, the other components round to zero without any dependence.
-    if fit.rank < count and all(row.share < 0.9 for row in view.analysis.dominant):
-        cautions.append(Caution(5, say("caution.dependent", rank=fit.rank, p=view.p)))
+        cautions.append(Caution(7, say(key, n=fit.n, p=view.p, count=len(fit.eigenvalues))))
+    if checks.is_dependent:
+        key = "caution.dependent" if checks.dependent else "caution.dependent_unnamed"
+        cautions.append(
+            Caution(5, say(key, columns=names(checks.dependent), rank=fit.rank, p=view.p))
+        )
     return cautions
 
 
 def _table(view: View) -> Table:
     fit, retention = view.analysis.fit, view.analysis.retention
-    total = len(fit.eigenvalues)
-    count = total if view.complete or total <= 15 else min(total, max(10, retention.k + 3), 30)
+    total = count = len(fit.eigenvalues)
+    if not view.complete and total > (30 if view.style == "paper" else 12):
+        count = min(total, max(10, retention.k + 2), 30)
     style = "f3" if 1 <= fit.eigenvalues[0] < 1e4 else common_style(fit.eigenvalues)
     header = ["component", "eigenvalue", "ratio", "cumulative"]
     rows: list[list[Text]] = [
@@ -57,32 +69,26 @@ def _table(view: View) -> Table:
             row.append(Number(noise, style))
     notes = [say("note.kept"), say("note.rounding")]
     if count < total:
-        notes += [say("note.components", shown=count, k=total), say("note.export")]
+        notes.append(say("note.components", shown=count, k=total))
     titles = [say(f"term.{name}") for name in header]
     return Table("ratios", say("caption.ratios"), titles, rows, notes, marked=retention.k)
 
 
 def _figures(view: View) -> list[Figure]:
-    fit, retention = view.analysis.fit, view.analysis.retention
-    total = len(fit.eigenvalues)
-    count = min(
-        total, max(25, retention.k + 3, *((vote or 0) + 3 for vote in retention.votes.values()))
-    )
+    analysis, retention = view.analysis, view.analysis.retention
+    fit, total = analysis.fit, len(analysis.fit.eigenvalues)
+    furthest = max(analysis.k, *(vote or 0 for vote in retention.votes.values()))
+    count = min(total, max(25, furthest + 3))
     scree = Scree(
         eigenvalues=fit.eigenvalues[:count],
-        k=retention.k,
-        elbow=by_elbow(fit.eigenvalues) if has_bend(view) else total,
+        k=analysis.k,
+        elbow=None if analysis.argument.bend == "none" else retention.votes["elbow"],
         line=retention.kaiser_line,
         noise=None if retention.noise is None else retention.noise[:count],
     )
-    threshold = view.analysis.settings.threshold
-    cumulative = Cumulative(fit.ratios[:count], retention.k, threshold)
-    notes = [say("note.components", shown=count, k=total)] * (count < total)
+    cumulative = Cumulative(fit.ratios[:count], analysis.k, analysis.settings.threshold)
+    notes = [say("note.components", shown=count, k=total)] if count < total else []
     return [
-        Figure(name, say(f"caption.{name}"), plot, 185, COLUMN_WIDTH, notes, single_column=True)
+        Figure(name, say(f"caption.{name}"), plot, 165, COLUMN_WIDTH, notes, single_column=True)
         for name, plot in (("scree", scree), ("cumulative", cumulative))
     ]
-
-
-def has_bend(view: View) -> bool:
-    return bool(bend(view.analysis.fit.eigenvalues).max() > 1e-9)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +24,7 @@ class Scree:
 
     eigenvalues: Values
     k: int
-    elbow: int
+    elbow: int | None  # the components before the bend, if there is one
     line: float
     noise: Values | None
 
@@ -41,14 +41,12 @@ class Scree:
         if self.noise is not None:
             canvas.lines([panel.at(numbers, self.noise)], warning, 1.1, DOTTED)
         _curve(panel, numbers, self.eigenvalues)
-        if self.elbow < len(self.eigenvalues):
+        if self.elbow is not None:
             x, y = bend = panel.at(self.elbow + 1, self.eigenvalues[self.elbow])
             canvas.points(bend, "white", size=8, opacity=0, ring=INK)
             side = -1 if x > panel.right - 70 else 1
-            clear = (
-                panel.at(0, max(self.line, 0 if self.noise is None else self.noise[self.elbow]))[1]
-                + 8
-            )
+            highest_line = max(self.line, 0 if self.noise is None else self.noise[self.elbow])
+            clear = panel.at(0, highest_line)[1] + 8
             end = (x + 10 * side, min(max(y + 24, clear), panel.top - 10))
             canvas.lines([[(x + side, y + 4), end]], QUIET, 0.4)
             canvas.text(end[0], end[1] + 5, say("figure.elbow"), "left" if side > 0 else "right")
@@ -77,7 +75,7 @@ class Cumulative:
 
 def _bars(
     canvas: Canvas, keys: list[Key], heights: Values, k: int, highest: float, left: float
-) -> tuple[Panel, Any]:
+) -> tuple[Panel, NDArray[np.int64]]:
     numbers = np.arange(1, len(heights) + 1)
     span = (0.4, len(heights) + 0.6)
     panel = Panel(canvas, left, 28, canvas.width - 6, legend(canvas, keys, 20), span, (0, highest))
@@ -88,7 +86,7 @@ def _bars(
     return panel, numbers
 
 
-def _curve(panel: Panel, numbers: Any, values: Values) -> None:
+def _curve(panel: Panel, numbers: NDArray[np.int64], values: Values) -> None:
     places = panel.at(numbers, values)
     panel.canvas.lines([places], INK, 0.9)
     panel.canvas.points(places, INK, size=2.8 if len(values) < 30 else 1.6)
