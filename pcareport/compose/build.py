@@ -8,7 +8,6 @@ from pcareport.analysis.result import Analysis
 from pcareport.compose import (
     appendix,
     change,
-    choice,
     data,
     exports,
     groups,
@@ -27,7 +26,7 @@ from pcareport.options import Options
 from pcareport.text import Name, Text, say
 
 # Each gives a Section, or None where it has nothing to say.
-SECTIONS = (change, types, groups, ranking, variance, choice, loadings, data, trust)
+SECTIONS = (change, types, groups, ranking, variance, loadings, data, trust)
 
 
 def compose(analysis: Analysis, options: Options, complete: bool = False) -> Document:

@@ -29,6 +29,11 @@ def bartlett_p(p: float) -> Phrase:
     return say("list.p_below") if p < 0.001 else say("list.p_equal", p=p)
 
 
+def close_pairs(view: View) -> list[Phrase]:
+    close = view.analysis.checks.close
+    return [say("list.pair", a=Component(at), b=Component(at + 1)) for at in close]
+
+
 def _advice(view: View) -> list[Phrase]:
     checks, advice = view.analysis.checks, []
     if checks.time_order == "drifting":
@@ -71,8 +76,7 @@ def _stability(view: View) -> Part:
     analysis, checks, stability = view.analysis, view.analysis.checks, view.analysis.stability
     k, cautions = analysis.k, []
     if checks.close and not analysis.rotation:  # a rotation replaces these directions
-        pairs = [say("list.pair", a=Component(at), b=Component(at + 1)) for at in checks.close]
-        cautions.append(Caution(3, say("caution.close", pairs=some(pairs, 3))))
+        cautions.append(Caution(3, say("caution.close", pairs=some(close_pairs(view), 3))))
     if checks.close_last:
         cautions.append(Caution(3, say("caution.close_last", a=Component(k - 1), b=Component(k))))
     if checks.time_order:

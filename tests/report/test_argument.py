@@ -30,12 +30,12 @@ def with_spectrum(eigenvalues, n):
 
 def test_all_agree(planted):
     analysis = pcareport.analyze(planted(loading=0.95))
-    assert "all point to 2 components" in prose(analysis, part="choice")
-    assert "のすべてで一致" in prose(analysis, "ja", "choice")
+    assert "all point to 2 components" in prose(analysis, part="variance")
+    assert "のすべてで一致" in prose(analysis, "ja", "variance")
 
 
 def test_majority_names_each_dissenter_and_what_one_fewer_loses(data):
-    text = prose(pcareport.analyze(data / "reference/iris.csv"), part="choice")
+    text = prose(pcareport.analyze(data / "reference/iris.csv"), part="variance")
     assert "the elbow method and the cumulative ratio, agree on 2 components" in text
     assert "did not follow the Kaiser criterion (1)" in text
     assert "parallel analysis (1) differs by only one" in text
@@ -45,22 +45,22 @@ def test_majority_names_each_dissenter_and_what_one_fewer_loses(data):
 
 def test_noise_decides_and_the_shortfall_is_plain(data):
     analysis = pcareport.analyze(data / "reference/covariance47.csv")
-    text = prose(analysis, part="choice")
+    text = prose(analysis, part="variance")
     assert "(parallel analysis) decides: 1 component." in text
     assert "the cumulative ratio (6) and the Kaiser criterion (4)" in text
-    assert "short of the 80% threshold" in text
+    assert "under the conventional 80%" in text
 
 
 def test_the_cumulative_ratio_decides_without_scaling(data):
     analysis = pcareport.analyze(data / "reference/covariance47.csv", scale="none")
-    assert "how well the table is rebuilt, decides: 4 components" in prose(analysis, part="choice")
+    assert "how well the table is rebuilt, decides: 4 components" in prose(analysis, part="variance")
 
 
 @pytest.mark.parametrize(
     ("k", "words"), [(3, "set by the user, 3 components"), ("kaiser", "As asked")]
 )
 def test_the_users_choice(data, k, words):
-    text = prose(pcareport.analyze(data / "reference/iris.csv", k=k), part="choice")
+    text = prose(pcareport.analyze(data / "reference/iris.csv", k=k), part="variance")
     assert words in text
     assert "overrides the elbow method (2)" in text
 
