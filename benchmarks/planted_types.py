@@ -40,6 +40,10 @@ def with_outlier(table: np.ndarray, rng: Random) -> np.ndarray:
     return table
 
 
+def with_gaps(table: np.ndarray, rng: Random) -> np.ndarray:
+    return np.where(rng.random(table.shape) < 0.15, np.nan, table)
+
+
 def series(rng: Random, n: int, memory: float) -> np.ndarray:
     table = factors(rng, n)
     for row in range(1, n):
@@ -70,6 +74,7 @@ SINGLE_CLOUDS: dict[str, Maker] = {
     "counts with many zeros": lambda rng, n: rng.poisson(np.exp(factors(rng, n) - 0.5)),
     "ratings 1 to 5": lambda rng, n: ratings(factors(rng, n), rng),
     "0/1 items": items,
+    "ratings, 15 % missing": lambda rng, n: with_gaps(ratings(factors(rng, n), rng), rng),
     "one outlier": lambda rng, n: with_outlier(factors(rng, n), rng),
     "time series (0.8)": lambda rng, n: series(rng, n, 0.8),
     "random walks": lambda rng, n: series(rng, n, 1),

@@ -44,6 +44,7 @@ class Types:
     sharpness: Sharpness
     silhouette: float
     marks: tuple[Marks, ...]  # as stored; `profile` has them exactly
+    asked: bool = False  # whether the number was the user's
     carried: bool = False  # whether the letters are the baseline's
     # Of the rows held. None of these is stored.
     codes: Codes | None = None
@@ -84,8 +85,7 @@ def find_types(
     if wanted == "none" or (wanted == "auto" and (rows.groups or rows.scales)):
         return None
     points, weights = model.fit.scores(rows.values, model.k), weights_of(rows)
-    coefficients = model.fit.vectors[:, : model.k] / model.fit.divisor[:, None]
-    test = ValleyTest(points, rows.values, coefficients)
+    test = ValleyTest(model.fit.scaled(rows.values), model.fit.vectors[:, : model.k])
     before = _on_our_axes(model, baseline, earlier) if baseline and earlier else None
     if isinstance(wanted, int):
         centres = _so_many(points, weights, wanted, before)
@@ -114,6 +114,7 @@ def find_types(
         sharpness,
         silhouette(points, centres, weights),
         profile.rough_marks,
+        asked=isinstance(wanted, int),
         carried=before is not None,
         codes=codes,
         members=tuple(outwards[codes[outwards] == code] for code in range(count)),

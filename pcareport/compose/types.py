@@ -57,6 +57,8 @@ def section(view: View) -> Section | None:
         return None
     lead = [*finding(view), *_largest(view, types)]
     method = [say("types.method", k=view.analysis.k, table=Reference("types"))]
+    if types.distinct:
+        method.append(say("types.valleys"))
     if types.carried:
         method.append(say("types.carried"))
     blocks: list[Block] = [Paragraph(lead, "lead"), Paragraph(method), _table(view, types)]

@@ -8,11 +8,13 @@ from pcareport.stats import Array, canonical_sample, generator
 Codes = NDArray[np.intp]  # each row's cluster
 
 _MOST_SEARCHED, _MOST_REFINED, _MOST_IN_SILHOUETTE = 1_000, 20_000, 1_000
+_ROWS_IN_ALL_STARTS, _MOST_STARTS = 40_000, 500
 
 
-def k_means(points: Array, count: int, weights: Array, starts: int = 40) -> Array:
+def k_means(points: Array, count: int, weights: Array, starts: int | None = None) -> Array:
     """The centres of the best of several starts. The order of the rows plays no part."""
     sample, shares = _sampled(points, weights, _MOST_SEARCHED)
+    starts = starts or min(_ROWS_IN_ALL_STARTS // len(sample), _MOST_STARTS)
     copies = np.broadcast_to(sample, (starts, *sample.shape))
     candidates = settle(copies, seeds(copies, count), shares)
     costs = squared_distances(copies, candidates).min(axis=-2) @ shares

@@ -22,14 +22,14 @@ _HERMITE_TERMS = 12
 
 
 class ValleyTest:
-    """Of `points`, the scores that `coefficients` (variables × axes) make from `values`."""
+    """Of the scores that `coefficients` (variables × axes) make from the centred `values`."""
 
-    def __init__(self, points: Array, values: Array, coefficients: Array) -> None:
-        strength = np.linalg.norm(coefficients, axis=1) * values.std(axis=0)
+    def __init__(self, values: Array, coefficients: Array) -> None:
+        sample = canonical_sample(values, _MOST_ROWS)
+        strength = np.linalg.norm(coefficients, axis=1) * sample.std(axis=0)
         strongest = np.sort(np.argsort(-strength.round(9), kind="stable")[:_MOST_VARIABLES])
-        sample = canonical_sample(np.hstack([points, values[:, strongest]]), _MOST_ROWS)
-        self.points, self.values = np.hsplit(sample, [points.shape[1]])
-        self.coefficients = coefficients[strongest]
+        self.points = sample @ coefficients
+        self.values, self.coefficients = sample[:, strongest], coefficients[strongest]
 
     def clusters(self) -> Array | None:
         """The centres of the sharpest cut that passes, stray rows' too; None for a single cloud."""
