@@ -21,7 +21,7 @@ from pcareport.figures.style import MARKERS
 from pcareport.stats import Array
 from pcareport.text import Component, Name, Number, Phrase, Text, say
 
-_MOST_POINTS = 3_000
+_MOST_POINTS, _MOST_SEARCHED = 3_000, 50_000
 _MOST_ATTRIBUTES = 12
 _WORTH_NAMING = 0.1  # of the plane's variance, before groups displace rows that have names
 _VISIBLY_APART = 0.4  # before the rows are drawn around their groups' means
@@ -141,11 +141,15 @@ def _colour_scale(rows: Rows, grouping: Grouping | None) -> ColourScale | None:
 def named(variables: Sequence[str], chosen: list[int], ordered: bool) -> list[Name | Phrase]:
     """A run of ordered variables is named by its two ends."""
     if ordered and len(chosen) > 2:
-        return [say("list.span", first=Name(variables[chosen[0]]), last=Name(variables[chosen[-1]]))]
+        return [
+            say("list.span", first=Name(variables[chosen[0]]), last=Name(variables[chosen[-1]]))
+        ]
     return [Name(variables[at]) for at in chosen]
 
 
-def map_axis(component: Component, share: float, loadings: Array, variables: Sequence[str]) -> MapAxis:
+def map_axis(
+    component: Component, share: float, loadings: Array, variables: Sequence[str]
+) -> MapAxis:
     """An axis whose ends say what is high there, from standardised loadings."""
     return _axis(component, share, Poles.of(loadings, loadings), variables, False)
 
@@ -180,6 +184,8 @@ def map_figure(view: View, cast: Cast | None, height: float) -> Figure | None:
     if cast is None and not (dots.scale or found):
         return None
     plot = Map(dots, captioned(view, axes), outlined=bool(found))
+    if rows.labelled and len(dots.points) < len(rows.names):
+        plot = replace(plot, everyone=cloud(view, rows, axes.scores, _MOST_SEARCHED))
     notes = [say("note.map", noun=view.noun)]
     if cast and cast.grouping:
         plot = _with_means(view, plot, cast.subjects, cast.grouping)
@@ -196,7 +202,9 @@ def map_figure(view: View, cast: Cast | None, height: float) -> Figure | None:
 
 def _with_means(view: View, plot: Map, subjects: Subjects, grouping: Grouping) -> Map:
     marked = [at for at, name in enumerate(grouping.names) if name in map(Name, view.highlight)]
-    means = Cloud(subjects.scores, grouping.names, plot.cloud.groups, None, None, marked, grouping.slots)
+    means = Cloud(
+        subjects.scores, grouping.names, plot.cloud.groups, None, None, marked, grouping.slots
+    )
     attributes = None
     if len(grouping.names) <= len(MARKERS) and not view.ordered:
         shown = most_telling(view.final.loadings[:, :2], _MOST_ATTRIBUTES)

@@ -25,7 +25,9 @@ def finding(view: View) -> list[Phrase]:
     ranking, rows = view.analysis.ranking, view.analysis.rows
     if ranking is None or rows is None or not rows.labelled:
         return []
-    return [_ends(ranking), *_highlighted(view, ranking)]
+    is_in_headline = _component(ranking) == view.final.component(0) and not view.analysis.groups
+    ends = [] if is_in_headline else [_ends(ranking)]
+    return [*ends, *_highlighted(view, ranking)]
 
 
 def section(view: View) -> Section | None:

@@ -23,7 +23,7 @@ ALL_NAMED_UP_TO = 60
 GREY = "#9aa3ab"
 # From light to dark, so that the order survives in grey.
 _RAMP = np.array([[0.93, 0.75, 0.25], [0.2, 0.6, 0.55], [0.16, 0.18, 0.45]])
-_SHADES = np.transpose([np.interp(np.linspace(0, 2, 12), range(3), part) for part in _RAMP.T])
+SHADES = np.transpose([np.interp(np.linspace(0, 2, 12), range(3), part) for part in _RAMP.T])
 
 
 @dataclass(frozen=True)
@@ -37,16 +37,16 @@ class ColourScale:
         """Each row's shade, or −1. By rank, so that a few large values do not use up the scale."""
         known = np.sort(self.values[np.isfinite(self.values)])
         below = np.searchsorted(known, self.values) + np.searchsorted(known, self.values, "right")
-        steps = (below * len(_SHADES) // (2 * len(known) + 1)).astype(np.intp)
+        steps = (below * len(SHADES) // (2 * len(known) + 1)).astype(np.intp)
         return np.where(np.isfinite(self.values), steps, -1)
 
     def legend(self, canvas: Canvas, left: float) -> float:
         y = canvas.height - 6
         start = f"{canvas.words(self.title, canvas.width / 3)}   {canvas.words(self.ends[0], 60)}"
         canvas.text(left, y, start, "left", size=SMALL)
-        x = left + text_width(start, SMALL) + 4 + 5 * np.arange(len(_SHADES))
+        x = left + text_width(start, SMALL) + 4 + 5 * np.arange(len(SHADES))
         corners = np.column_stack([x, np.full(len(x), y - 3)])
-        canvas.boxes(corners, np.add(corners, (5.2, 6)), _SHADES)
+        canvas.boxes(corners, np.add(corners, (5.2, 6)), SHADES)
         canvas.text(x[-1] + 9, y, canvas.words(self.ends[1], 60), "left", size=SMALL)
         return y - 9
 
@@ -90,7 +90,7 @@ class Cloud:
         if self.scale:
             steps = self.scale.steps
             for step in np.unique(steps):
-                colour = tuple(_SHADES[step]) if step >= 0 else GREY
+                colour = tuple(SHADES[step]) if step >= 0 else GREY
                 canvas.points(places[steps == step], colour, "o", size, max(opacity, 0.6))
             return
         for code in range(-1, len(self.groups)):

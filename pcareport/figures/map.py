@@ -31,6 +31,7 @@ class Map:
     attributes: Arrows | None = None  # the variables, where they are drawn among the means
     rows_drawn: bool = True  # not where they would crowd the means into a spot
     outlined: bool = False  # each group is shaded, as types are
+    everyone: Cloud | None = None  # for a browser to search, where `cloud` is only a sample
 
     def draw(self, canvas: Canvas) -> None:
         points = self.cloud.points[:, self.plane]

@@ -1,7 +1,7 @@
 """Are there clusters at all? k-means cuts any cloud in pieces; real ones have valleys between.
 
 The test is a parametric bootstrap (Hennig and Lin, 2015): the valleys must be deeper than those
-that k-means finds in each of 99 single clouds with the table's correlations and ties.
+that k-means finds in each of 99 or more single clouds with the same correlations and ties.
 """
 
 from functools import cached_property
@@ -13,7 +13,7 @@ from pcareport.stats import Array, canonical_sample, generator
 from pcareport.stats.clusters import k_means, nearest, seeds, settle, silhouette
 
 _MOST_SOUGHT = 8
-_CLOUDS = 99
+_FEWEST_CLOUDS, _ROWS_SIMULATED = 99, 9_000  # a small table gets more clouds
 _MOST_ROWS, _MOST_VARIABLES = 500, 40
 _FEWEST_MEMBERS, _SMALLEST_SHARE = 5, 0.02  # a smaller cluster is a few stray rows
 _LEAST_DEPTH, _PLAIN_DEPTH = 1.4, 3.0  # in standard errors
@@ -63,7 +63,8 @@ class ValleyTest:
 
     @cached_property
     def _clouds(self) -> Array:
-        clouds = single_clouds(self.values, _CLOUDS) @ self.coefficients
+        count = max(_FEWEST_CLOUDS, _ROWS_SIMULATED // len(self.points))
+        clouds = single_clouds(self.values, count) @ self.coefficients
         clouds -= clouds.mean(axis=1, keepdims=True)
         return clouds * self.points.std(axis=0) / np.maximum(clouds.std(axis=(0, 1)), 1e-300)
 

@@ -4,6 +4,7 @@ The script reads the data written here. Without it, the page is the same report.
 """
 
 import json
+import math
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,9 +17,10 @@ from matplotlib.colors import to_hex
 from pcareport.compose.document import Document
 from pcareport.figures.cloud import GREY, SHADES, Cloud, Values
 from pcareport.figures.map import Map
-from pcareport.text import Name, Text, Voice, say
+from pcareport.text import Name, Text, Voice, format_number, say
 
 _WORDS = ("search", "across", "up", "none", "several", "keys", "hint", "plain_hint", "mean")
+_SCRIPTS = ("drawing.js", "tables.js", "map.js")
 Json = dict[str, object]
 
 
@@ -29,7 +31,8 @@ class Explorer:
 
 
 def explorer(document: Document) -> Explorer:
-    script = files("pcareport.templates").joinpath("explorer.js").read_text("utf-8")
+    folder = files("pcareport.templates").joinpath("explorer")
+    script = '"use strict";\n' + "\n".join((folder / name).read_text("utf-8") for name in _SCRIPTS)
     digest = b64encode(sha256(script.encode()).digest()).decode()
     plots = (figure.plot for figure in document.figures if figure.name == "map")
     plot = next((each for each in plots if isinstance(each, Map)), None)
@@ -49,11 +52,12 @@ def _map(plot: Map, document: Document) -> Json:
     axes = [
         {
             "name": voice.inline(axis.component),
-            "share": voice.inline(say("explorer.share", share=axis.share)),
+            "title": f"{voice.inline(axis.component)} ({format_number(axis.share, 'pct1')})",
+            "decimals": min(max(_decimals(scores), 0), 12),
             "low": voice.lines(axis.low) if axis.low else [],
             "high": voice.lines(axis.high) if axis.high else [],
         }
-        for axis in plot.axes
+        for axis, scores in zip(plot.axes, cloud.points.T, strict=False)
     ]
     slots = cloud.slots or range(len(cloud.groups))
     groups = [
@@ -114,10 +118,12 @@ def _scale(cloud: Cloud, voice: Voice) -> Json | None:
 
 
 def _rounded(points: Values) -> list[list[float | None]]:
-    """A list for each axis, to about a hundredth of its reach: no finer than a picture shows."""
-    columns = []
-    for column in points.T:
-        reach = np.abs(column[np.isfinite(column)]).max(initial=0) or 1
-        rounded = column.round(2 - int(np.floor(np.log10(reach))))
-        columns.append([None if np.isnan(value) else value for value in rounded.tolist()])
-    return columns
+    """A list for each axis."""
+    columns = (column.round(_decimals(column)).tolist() for column in points.T)
+    return [[None if math.isnan(value) else value for value in column] for column in columns]
+
+
+def _decimals(scores: Values) -> int:
+    """For a few hundred steps along the axis: about what a picture shows."""
+    reach = np.abs(scores[np.isfinite(scores)]).max(initial=0) or 1
+    return math.floor(math.log10(2_000 / reach))

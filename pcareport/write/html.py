@@ -42,6 +42,7 @@ _OFFLINE = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-s
 
 
 def to_html(document: Document) -> str:
+    from pcareport.write.explorer import explorer
     from pcareport.write.pictures import as_svg
 
     def picture(figure: Figure) -> Markup:
@@ -49,14 +50,23 @@ def to_html(document: Document) -> str:
         return Markup(as_svg(document, figure).replace("<svg", label, 1))
 
     marker = "<!-- head -->"
-    page = render(document, picture, Markup(marker))
+    script = explorer(document)
+    page = render(document, picture, Markup(marker)).replace(
+        "</body>", f"{script.markup}</body>", 1
+    )
     faces = font_faces(page, lambda _, font: data_url(font, "font/ttf"))
-    css = (faces + style_sheet(document, "print.css", "screen.css")).replace("</", "<\\/")
-    head = f'<meta http-equiv="Content-Security-Policy" content="{_OFFLINE}">\n<style>{css}</style>'
+    sheets = style_sheet(document, "print.css", "screen.css", "explorer.css")
+    css, policy = (faces + sheets).replace("</", "<\\/"), f"{_OFFLINE}; {script.policy}"
+    head = f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n<style>{css}</style>'
     return page.replace(marker, head, 1)
 
 
-def render(document: Document, picture: Callable[[Figure], Markup], head: str = "", first_page_only: bool = False) -> str:
+def render(
+    document: Document,
+    picture: Callable[[Figure], Markup],
+    head: str = "",
+    first_page_only: bool = False,
+) -> str:
     voice, options = document.voice, document.options
 
     def split(text: Text | Sequence[Text]) -> tuple[Markup, Markup]:
@@ -93,7 +103,9 @@ def _unbroken(text: str) -> Markup:
 
 def style_sheet(document: Document, *more: str) -> str:
     palette = document.palette
-    shades = {_tint(step / _TINTS): palette.shade(step / _TINTS) for step in range(-_TINTS, _TINTS + 1)}
+    shades = {
+        _tint(step / _TINTS): palette.shade(step / _TINTS) for step in range(-_TINTS, _TINTS + 1)
+    }
     colours = {"accent": palette.accent, "tint": palette.tint, "palette": palette, "shades": shades}
     sheets = [
         fill_template(document.options, name, family=fonts.FAMILY, **colours)

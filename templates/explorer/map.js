@@ -1,96 +1,14 @@
-"use strict";
-// Users' text enters the page only as text nodes. The data come from pcareport/write/explorer.py.
+// Page 1's map, redrawn from the data that pcareport/write/explorer.py puts in the page.
 
 const MOST_DRAWN = 5000; // more dots would add no ink; the search still finds every row
 const ALL_NAMED_UP_TO = 60, NAMED_OF_MANY = 12;
 const REACH = 14; // pixels within which the pointer picks a dot
-const FONT = 10.5, MARGIN = { left: 38, right: 1, top: 1, bottom: 18 };
-// Corners and turn of each group's marker, in the order of figures/style.py; 0 is a circle.
-const SHAPES = [[0], [3, 0], [4, 45], [4, 0], [3, 180], [5, 180], [6, 30], [5, 36], [3, 270], [3, 90], [5, 0], [6, 0]];
-
-function element(tag, attributes = {}, ...children) {
-  const node = tag.startsWith("svg:")
-    ? document.createElementNS("http://www.w3.org/2000/svg", tag.slice(4))
-    : document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...children.filter((child) => child !== null));
-  return node;
-}
+const MARGIN = { left: 38, right: 1, top: 1, bottom: 18 };
 
 // Case, width, spaces and the two kana make no difference to a search.
 function folded(text) {
   const hiragana = (kana) => String.fromCharCode(kana.charCodeAt(0) - 0x60);
   return text.normalize("NFKC").toLowerCase().replace(/\s/g, "").replace(/[\u30a1-\u30f6]/g, hiragana);
-}
-
-function numeral(value) {
-  const decimals = Math.abs(value) >= 100 ? 0 : 6;
-  return value.toLocaleString("en", { maximumFractionDigits: decimals, signDisplay: "negative" }).replace("-", "−");
-}
-
-function marker(x, y, radius, { colour, shape }, kind) {
-  const [corners, turn] = SHAPES[shape];
-  if (!corners) return element("svg:circle", { cx: x, cy: y, r: radius, fill: colour, class: kind });
-  const points = Array.from({ length: corners }, (_, at) => {
-    const angle = 2 * Math.PI * (at / corners + turn / 360);
-    return [x + 1.3 * radius * Math.sin(angle), y - 1.3 * radius * Math.cos(angle)];
-  });
-  return element("svg:polygon", { points, fill: colour, class: kind });
-}
-
-function scaleFor(values, start, end, padding) {
-  const low = values.reduce((a, b) => Math.min(a, b), 0), high = values.reduce((a, b) => Math.max(a, b), 0);
-  const span = high - low || 1, inward = Math.sign(end - start) * padding;
-  const place = (value) => start + inward + ((value - low) / span) * (end - start - 2 * inward);
-  const power = 10 ** Math.floor(Math.log10(span / 8));
-  const step = [1, 2, 5, 10].map((each) => each * power).find((each) => span / each <= 8);
-  const ticks = [];
-  for (let at = Math.ceil(low / step); at * step <= high; at++) ticks.push(at * step);
-  return { place, ticks };
-}
-
-// The outermost dot in each of many directions, in turn.
-function outermost(dots, directions) {
-  const found = Array.from({ length: directions }, (_, at) => {
-    const angle = (2 * Math.PI * at) / directions, across = Math.cos(angle), up = Math.sin(angle);
-    return dots.reduce((a, b) => ((b.x - a.x) * across + (b.y - a.y) * up > 0 ? b : a));
-  });
-  return [...new Set(found)];
-}
-
-// Sets each name beside its dot, or further off with a leader; a name with no room is left out.
-class Labeller {
-  constructor(frame, dots, font) {
-    this.frame = frame;
-    this.taken = dots.map(({ x, y }) => [x - 3, y - 3, x + 3, y + 3]);
-    this.ruler = document.createElement("canvas").getContext("2d");
-    this.font = font;
-  }
-
-  label({ x, y, name }, kind, size = FONT) {
-    const text = [...name].length > 32 ? `${[...name].slice(0, 20).join("")}…${[...name].slice(-10).join("")}` : name;
-    this.ruler.font = `${size > FONT ? 700 : 400} ${size}px ${this.font}`;
-    const width = this.ruler.measureText(text).width;
-    for (const gap of [size > FONT ? 9 : 5, 14, 24, 36, 52]) {
-      for (const degrees of [0, 180, 270, 90, 330, 30, 210, 150, 300, 60, 240, 120]) {
-        const across = Math.cos((degrees * Math.PI) / 180), down = Math.sin((degrees * Math.PI) / 180);
-        const x2 = x + gap * across, y2 = y + gap * down;
-        const left = x2 + ((Math.sign(Math.round(across * 4)) - 1) * width) / 2, top = y2 + ((down - 1) * size) / 2;
-        if (!this.reserve([left, top, left + width, top + size])) continue;
-        const words = element("svg:text", { x: left, y: top + 0.86 * size, "font-size": size, class: kind }, text);
-        return gap < 10 ? [words] : [element("svg:line", { x1: x, y1: y, x2, y2, class: "leader" }), words];
-      }
-    }
-    return [];
-  }
-
-  reserve(box) {
-    const [left, top, right, bottom] = box, { frame } = this;
-    const isInside = left > frame.left && right < frame.right && top > frame.top && bottom < frame.bottom;
-    const isFree = isInside && !this.taken.some((t) => left < t[2] + 1 && right > t[0] - 1 && top < t[3] && bottom > t[1]);
-    if (isFree) this.taken.push(box);
-    return isFree;
-  }
 }
 
 class Explorer {
@@ -145,10 +63,11 @@ class Explorer {
     this.svg = element("svg:svg", { tabindex: 0, role: "application", "aria-label": words.keys });
     this.svg.addEventListener("pointermove", (event) => this.point(event));
     this.svg.addEventListener("pointerdown", (event) => this.point(event));
-    this.svg.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && this.show(this.found[0]));
+    this.svg.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && this.show(this.sought));
     this.svg.addEventListener("keydown", (event) => this.walk(event));
     this.card = element("div", { class: "card", role: "tooltip", "aria-live": "polite", hidden: "" });
-    this.stage = element("div", { class: "stage" }, this.svg, this.card);
+    this.poles = element("div", { class: "poles" });
+    this.stage = element("div", { class: "stage" }, this.svg, this.poles, this.card);
     this.hint = isNamed ? words.hint : words.plain_hint;
     this.status = element("p", { class: "status", role: "status" }, this.hint);
     this.ends = element("div", { class: "ends" });
@@ -159,10 +78,7 @@ class Explorer {
 
   legend() {
     const { groups, scale } = this.data;
-    const keys = groups.map((group) => {
-      const symbol = element("svg:svg", { viewBox: "-6 -6 12 12", "aria-hidden": true }, marker(0, 0, 4, group, ""));
-      return element("span", {}, symbol, group.name);
-    });
+    const keys = groups.map((group) => element("span", {}, symbol(group), group.name));
     if (scale) {
       const ramp = element("i", { style: `background: linear-gradient(90deg, ${scale.shades})` });
       keys.push(element("span", {}, `${scale.title}　${scale.ends[0]}`, ramp, scale.ends[1]));
@@ -183,6 +99,7 @@ class Explorer {
     this.found = dots.filter((dot) => (dot.key ??= folded(dot.name)).includes(wanted));
     this.found.sort((a, b) => a.key.length - b.key.length);
     const count = this.found.length;
+    this.sought = count === 1 || this.found[0]?.key === wanted ? this.found[0] : undefined;
     const result = count > 1 ? words.several.replaceAll("#", numeral(count)) : (this.found[0]?.name ?? words.none);
     this.status.textContent = wanted ? result : this.hint;
     // Dots stay where they are while one types, unless the frame must grow for a hidden row.
@@ -194,22 +111,21 @@ class Explorer {
     const width = (this.width = this.stage.clientWidth), height = Math.max(320, Math.round(0.68 * width));
     if (!width) return;
     const frame = (this.frame = { left: MARGIN.left, right: width - MARGIN.right, top: MARGIN.top, bottom: height - MARGIN.bottom });
+    this.caption();
     const framed = [...(this.data.rowsDrawn ? this.rows : [...this.drawn, ...this.found]), ...this.means];
     const places = framed.flatMap((dot) => (dot.before ? [dot.scores, dot.before] : [dot.scores]));
     const tips = this.tips(places);
     const along = (side) => [...places, ...tips].map((scores) => scores[this.plane[side]]);
     const across = scaleFor(along(0), frame.left, frame.right, tips.length ? 0.1 * width : 28);
-    const up = scaleFor(along(1), frame.bottom, frame.top, 20 + 13 * Math.max(1, this.data.axes[this.plane[1]].high.length));
+    const up = scaleFor(along(1), frame.bottom, frame.top, 20 + Math.max(...[...this.poles.children].map((pole) => pole.offsetHeight)));
     const at = (scores) => ({ x: across.place(scores[this.plane[0]]), y: up.place(scores[this.plane[1]]) });
     for (const dot of [...this.rows, ...this.means]) Object.assign(dot, at(dot.scores));
     this.attributes = tips.map((tip, index) => ({ ...at(tip), name: this.data.attributes.names[index] }));
 
-    const line = (from, to, kind) => element("svg:line", { x1: from.x, y1: from.y, x2: to.x, y2: to.y, class: kind });
-    const origin = { x: across.place(0), y: up.place(0) }, count = this.drawn.length;
+    const origin = (this.origin = { x: across.place(0), y: up.place(0) }), count = this.drawn.length;
     const radius = count < 100 ? 3.2 : count < 1000 ? 2.5 : 1.7, opacity = count < 300 ? 0.85 : 0.5;
     this.notes = element("svg:g");
     this.ring = element("svg:circle", { r: 8, class: "ring" });
-    this.captions = this.caption(frame);
     this.svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
     this.svg.replaceChildren(
       element("svg:rect", { x: frame.left, y: frame.top, width: frame.right - frame.left, height: frame.bottom - frame.top, class: "frame" }),
@@ -218,11 +134,11 @@ class Explorer {
       ...across.ticks.map((tick) => element("svg:text", { x: across.place(tick), y: frame.bottom + 13, class: "tick" }, numeral(tick))),
       ...up.ticks.map((tick) => element("svg:text", { x: frame.left - 5, y: up.place(tick) + 3, class: "tick side" }, numeral(tick))),
       ...this.outlines(),
-      ...this.attributes.map((tip) => line(origin, tip, "attribute")),
-      ...this.drawn.filter((dot) => dot.before).map((dot) => line(at(dot.before), dot, "move")),
-      element("svg:g", { class: "dots", "fill-opacity": this.means.length ? 0.35 : opacity }, ...this.drawn.map((dot) => marker(dot.x, dot.y, radius, dot.style, "dot"))),
+      ...this.attributes.map((tip) => arrow(origin, tip)),
+      ...this.drawn.filter((dot) => dot.before).map((dot) => arrow(at(dot.before), dot)),
+      element("svg:g", { class: "dots", "fill-opacity": this.means.length ? 0.6 * opacity : opacity }, ...this.drawn.map((dot) => marker(dot.x, dot.y, radius, dot.style, "dot"))),
       ...this.means.map((dot) => marker(dot.x, dot.y, 5, dot.style, "mean")),
-      ...this.captions,
+      element("svg:text", { transform: `translate(9 ${frame.bottom / 2}) rotate(-90)`, class: "tick" }, this.data.axes[this.plane[1]].title),
       this.notes,
       this.ring,
     );
@@ -249,17 +165,11 @@ class Explorer {
   }
 
   // Left and right are captioned under the frame; up and down inside it, to be read level.
-  caption(frame) {
+  caption() {
     const [across, up] = this.plane.map((at) => this.data.axes[at]);
     const end = (lines, kind) => element("p", { class: kind }, ...lines.map((text) => element("span", {}, text)));
-    const title = (axis) => `${axis.name} ${axis.share}`;
-    this.ends.replaceChildren(end(across.low, "low"), end([title(across)], "title"), end(across.high, "high"));
-    const text = (words, y, kind) => element("svg:text", { x: frame.left + 6, y, class: `end ${kind}` }, words);
-    return [
-      element("svg:text", { transform: `translate(9 ${frame.bottom / 2}) rotate(-90)`, class: "tick title" }, title(up)),
-      ...up.high.map((words, at) => text(`↑ ${words}`, frame.top + 15 + 13 * at, "high")),
-      ...up.low.map((words, at) => text(`↓ ${words}`, frame.bottom - 7 - 13 * (up.low.length - 1 - at), "low")),
-    ];
+    this.ends.replaceChildren(end(across.low, "low"), end([across.title], "title"), end(across.high, "high"));
+    this.poles.replaceChildren(end(up.high, "high"), end(up.low, "low"));
   }
 
   // Names and rings: first what was searched for, then the highlighted, then as many as fit.
@@ -267,10 +177,10 @@ class Explorer {
     const found = this.found.slice(0, 500), ours = [...this.means, ...this.drawn].filter((dot) => dot.highlighted);
     const isFew = this.drawn.length <= ALL_NAMED_UP_TO;
     const labeller = new Labeller(this.frame, [...(isFew ? this.drawn : []), ...this.means, ...found], getComputedStyle(this.svg).fontFamily);
-    for (const caption of this.captions.slice(1)) {
-      const { x, y, width, height } = caption.getBBox();
-      labeller.taken.push([x, y, x + width, y + height]);
+    for (const { offsetLeft: x, offsetTop: y, offsetWidth, offsetHeight } of this.poles.children) {
+      labeller.taken.push([x, y, x + offsetWidth, y + offsetHeight]);
     }
+    for (const tip of this.attributes) labeller.avoid(this.origin, tip);
     const named = new Set();
     const labels = (dots, kind, size) => dots.flatMap((dot) => (!dot.name || named.has(dot) ? [] : (named.add(dot), labeller.label(dot, kind, size))));
     this.notes.replaceChildren(
@@ -283,7 +193,7 @@ class Explorer {
       ...labels(isFew ? this.drawn : outermost(this.drawn, NAMED_OF_MANY), "name"),
     );
     this.svg.classList.toggle("searched", found.length > 0);
-    this.show(this.found[0]);
+    this.show(this.sought);
   }
 
   get reachable() {
@@ -295,7 +205,7 @@ class Explorer {
     const x = (event.clientX - box.left) * zoom, y = (event.clientY - box.top) * zoom;
     const distance = (dot) => Math.hypot(dot.x - x, dot.y - y);
     const nearest = this.reachable.reduce((a, b) => (distance(b) < distance(a) ? b : a));
-    this.show(distance(nearest) <= REACH ? nearest : this.found[0]);
+    this.show(distance(nearest) <= REACH ? nearest : this.sought);
   }
 
   walk(event) {
@@ -315,8 +225,8 @@ class Explorer {
     this.card.hidden = !dot;
     this.ring.style.display = dot ? "" : "none";
     if (!dot) return;
-    const scores = this.plane.map((at) => element("span", { class: "score" }, `${this.data.axes[at].name}　${numeral(dot.scores[at])}`));
-    this.card.replaceChildren(element("b", {}, dot.name), element("span", {}, dot.about ?? ""), ...scores);
+    const scores = this.plane.map((at) => element("span", { class: "score" }, `${this.data.axes[at].name}　${numeral(dot.scores[at], this.data.axes[at].decimals)}`));
+    this.card.replaceChildren(element("b", {}, dot.name), element("span", {}, dot.about ? symbol(dot.style) : null, dot.about ?? ""), ...scores);
     this.ring.setAttribute("cx", dot.x);
     this.ring.setAttribute("cy", dot.y);
     const { offsetWidth: width, offsetHeight: height } = this.card;
@@ -325,33 +235,6 @@ class Explorer {
   }
 }
 
-// A heading's button sorts by its column one way, then the other, and then restores the order.
-function makeSortable(table) {
-  const body = table.tBodies[0], rows = [...body.rows], headings = [...table.tHead.rows[0].cells];
-  const collator = new Intl.Collator(document.documentElement.lang, { numeric: true });
-  headings.forEach((heading, column) => {
-    const isNumeric = heading.classList.contains("n");
-    const orders = isNumeric ? ["descending", "ascending", null] : ["ascending", "descending", null];
-    const keyOf = (row) => {
-      const text = row.cells[column].textContent;
-      return isNumeric ? parseFloat(text.replace(/−/g, "-").replace(/[,<>\s]/g, "")) : text;
-    };
-    heading.append(element("button", { type: "button" }, ...heading.childNodes));
-    heading.addEventListener("click", () => {
-      const order = orders[(orders.indexOf(heading.getAttribute("aria-sort")) + 1) % orders.length];
-      headings.forEach((each) => each.removeAttribute("aria-sort"));
-      table.classList.toggle("sorted", order !== null);
-      if (order === null) return body.append(...rows);
-      heading.setAttribute("aria-sort", order);
-      const sign = order === "ascending" ? 1 : -1, keyed = rows.map((row) => [keyOf(row), row]);
-      const blanksLast = (a, b) => Number.isNaN(a) - Number.isNaN(b);
-      keyed.sort(([a], [b]) => (isNumeric ? blanksLast(a, b) || sign * (a - b) : sign * collator.compare(a, b)));
-      body.append(...keyed.map(([, row]) => row));
-    });
-  });
-}
-
-document.querySelectorAll("table.sortable").forEach(makeSortable);
 const mapFigure = document.getElementById("figure-map");
 const mapData = JSON.parse(document.getElementById("explorer-data").textContent);
 if (mapFigure && mapData) new Explorer(mapFigure, mapData);
