@@ -116,7 +116,8 @@ class Translator(string.Formatter):
 
     In a catalogue, `{x:pct1}` styles a number, and `{k:row|rows}` picks singular or plural by a
     count or a list. A name is shortened and quoted: `{x:bare}` leaves it unquoted, and `{x:whole}`
-    uncut too. `{x:near}` joins a few bare names closely, and `{x:lines}` sets one on each line.
+    uncut too; `{x:quoted}` quotes it even in English.
+    `{x:near}` joins a few bare names closely, and `{x:lines}` sets one on each line.
     `{x:code}` writes a component as PC1, and `{x:one}` the rows' noun in the singular.
     Latin text between asterisks, as in `*p*`, is italic.
     """
@@ -186,7 +187,8 @@ class Translator(string.Formatter):
                 return self(value)
             case Name():
                 name = self._short_names.get(self(value)) or shortened(self(value), LONGEST)
-                return name if style in _UNQUOTED else self(say("name.quoted", name=name))
+                key = "name.set_off" if style == "quoted" else "name.quoted"
+                return name if style in _UNQUOTED else self(say(key, name=name))
             case Component() if style == "code":
                 return value.code
             case Component():

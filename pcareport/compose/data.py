@@ -28,8 +28,8 @@ def section(view: View) -> Section:
         Paragraph(findings or [size], "lead"),
         Paragraph(body + [caution.text for caution in cautions]),
         *heatmap,
-        _variables(view),
         *_scatter_matrix(view),
+        _variables(view),
         reading_table(analysis.reading, view.complete),
     ]
     return Section("data", blocks, cautions, _skew_advice(view))
@@ -96,11 +96,13 @@ def _correlations(view: View) -> tuple[list[Phrase], list[Figure]]:
         sentences.insert(0, say("data.strong", count=strong, total=len(values)))
     plot = Correlations(matrix, [view.name(at) for at in shown])
     notes = [say("note.correlations"), *view.omitted(len(shown))]
-    return sentences, [Figure("correlations", say("caption.correlations"), plot, plot.height, note=notes)]
+    return sentences, [
+        Figure("correlations", say("caption.correlations"), plot, plot.height, note=notes)
+    ]
 
 
 def _in_blocks(view: View) -> list[int]:
-    """Variables that rise together stand together: by component, then by the sign of the loading."""
+    """Variables that rise together stand together: by component, then by loading."""
     chosen = view.listed if len(view.listed) <= _MOST_CORRELATED else view.chosen(_MOST_CORRELATED)
     if view.ordered:
         return chosen

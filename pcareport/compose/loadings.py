@@ -28,12 +28,13 @@ def section(view: View) -> Section:
     blocks: list[Block] = [
         Paragraph(lead, "lead"),
         Paragraph(guide + [caution.text for caution in cautions]),
+        *_figures(view),
         table,
         *rotation.tables(view),
     ]
     if analysis.rotation and view.is_thorough:
         blocks.append(_table(view, view.unrotated))
-    return Section("loadings", [*blocks, *_supplementary(view), *_figures(view)], cautions)
+    return Section("loadings", [*blocks, *_supplementary(view)], cautions)
 
 
 def _figures(view: View) -> list[Figure]:
@@ -52,7 +53,9 @@ def _lead(view: View) -> Phrase:
     if k == 1 or sizes[0] == view.p or not any(sizes):
         strongest = int(np.abs(axes.loadings[:, 0]).round(12).argmax())
         value = view.loading(axes, strongest, 0)
-        return say("loadings.lead", component=axes.component(0), name=view.name(strongest), value=value)
+        return say(
+            "loadings.lead", component=axes.component(0), name=view.name(strongest), value=value
+        )
     counts = [
         say("loadings.count", component=axes.component(at), count=size)
         for at, size in enumerate(sizes)
@@ -78,7 +81,9 @@ def _table(view: View, axes: Axes) -> Table:
         (axes.component(at), {one: view.loading(axes, one, at) for one in listed})
         for at in range(count)
     ]
-    columns.append((say("term.communality"), {at: Number(communalities[at], view.decimals) for at in listed}))
+    columns.append(
+        (say("term.communality"), {at: Number(communalities[at], view.decimals) for at in listed})
+    )
     notes = [say("note.salient_none" if view.unscaled else "note.salient", cut=SALIENT)]
     notes.append(say("note.communality"))
     totals: list[list[Text]] = []
@@ -86,7 +91,8 @@ def _table(view: View, axes: Axes) -> Table:
         extra = rotation.Extras.of(view, listed)
         columns, totals, notes = columns + extra.columns, extra.totals, notes + extra.notes
     rows = [
-        [rotation.marked_name(view, at), *(cells.get(at, "") for _, cells in columns)] for at in listed
+        [rotation.marked_name(view, at), *(cells.get(at, "") for _, cells in columns)]
+        for at in listed
     ]
     rows += [row + [""] * (1 + len(columns) - len(row)) for row in totals]
     name, caption = "loadings", say("caption.loadings")

@@ -21,7 +21,7 @@ from pcareport.figures.style import MARKERS
 from pcareport.stats import Array
 from pcareport.text import Component, Name, Number, Phrase, Text, say
 
-_MOST_POINTS, _MOST_SEARCHED = 3_000, 50_000
+_MOST_POINTS, _MOST_SEARCHED = 5_000, 50_000
 _MOST_ATTRIBUTES = 12
 _WORTH_NAMING = 0.1  # of the plane's variance, before groups displace rows that have names
 _VISIBLY_APART = 0.4  # before the rows are drawn around their groups' means
@@ -170,7 +170,7 @@ def _axis(
         if poles.kind == "size":
             return say(f"end.size_{way}")
         key = f"end.faint_{way}" if poles.is_faint else f"end.{way}"
-        return say(key, names=named(variables, chosen, ordered)[:2]) if chosen else None
+        return say(key, names=tuple(named(variables, chosen, ordered)[:2])) if chosen else None
 
     return MapAxis(component, share, caption(-1), caption(1))
 

@@ -6,6 +6,7 @@ from pcareport.analysis.poles import Claim, Poles
 from pcareport.compose.document import Table
 from pcareport.compose.maps import Cast, named
 from pcareport.compose.view import View
+from pcareport.shortening import display_width
 from pcareport.text import Name, Phrase, Text, say
 
 _ORDINALS = ("first", "second")
@@ -63,7 +64,9 @@ class Meaning:
     def _claim(self, end: int) -> Claim | None:
         if self.cast is None or self.poles.is_faint:
             return None
-        return self.cast.subjects.claim(self.index, end, self.poles.variables(end), self.view.ordered)
+        return self.cast.subjects.claim(
+            self.index, end, self.poles.variables(end), self.view.ordered
+        )
 
     @property
     def _subject(self) -> str:
@@ -77,7 +80,8 @@ class Meaning:
         if self.cast is None:
             return []
         is_dated = self.cast.subjects.rows.dated and not self.cast.grouping
-        return list(dict.fromkeys(self.cast.names[at] for at in subjects[: 1 if is_dated else None]))
+        names = [self.cast.names[at] for at in subjects[: 1 if is_dated else None]]
+        return [name for at, name in enumerate(names) if name not in names[:at]]
 
     def cells(self, most: int) -> list[Text]:
         """From the low end to the high: who is there, and the variables that are high there."""
@@ -89,7 +93,9 @@ class Meaning:
         return [lowest, low, high, highest]
 
     def _pole(self, end: int, most: int) -> Text:
-        variables = named(self.view.analysis.variables, self.poles.variables(end), self.view.ordered)
+        variables = named(
+            self.view.analysis.variables, self.poles.variables(end), self.view.ordered
+        )
         if not variables:
             return say("poles.opposite_low" if end < 0 else "poles.opposite_high")
         return say("list.lines", items=variables[:most])
@@ -106,16 +112,25 @@ def poles_table(view: View, cast: Cast | None, count: int, most: int) -> Table:
         for at in range(count)
     ]
     header: list[Text] = [say("poles.low"), say("poles.high")]
-    widths: tuple[float, ...] = (0.12, 0.44, 0.44)
+    widths: tuple[float, ...] = (0.1, 0.45, 0.45)
     if cast:
         who = cast.grouping.title if cast.grouping else view.noun
         header = [say("poles.lowest", who=who), *header, say("poles.highest", who=who)]
-        widths = (0.1, 0.16, 0.29, 0.29, 0.16)
+        outer = _share_for_names(cast, count)
+        widths = (0.09, outer, 0.455 - outer, 0.455 - outer, outer)
     notes = [say("note.faint")] if any(poles.is_faint for poles in axes.poles[:count]) else []
     if count < view.analysis.k:
         notes.append(say("note.components", shown=count, k=view.analysis.k))
-    header.insert(0, say("term.component"))
+    header.insert(0, say("poles.component"))
     return Table("poles", None, header, rows, notes, widths=widths, divided=range(1, count))
+
+
+def _share_for_names(cast: Cast, count: int) -> float:
+    """Of the table's width: short names leave more to the variables."""
+    shown = [one for at in range(count) for end in (-1, 1) for one in cast.subjects.at_end(at, end)]
+    names = [name for at in shown if isinstance(name := cast.names[at], Name)]
+    longest = max((display_width(name.text) for name in names), default=0)
+    return 0.14 if longest <= 12 else 0.2
 
 
 def _title(view: View, index: int) -> Text:

@@ -14,7 +14,7 @@ from pcareport.text import Component, Name, Phrase, Text, say
 Plane = tuple[int, int]
 _ALL_ARROWS_UP_TO, _MOST_ARROWS, _MOST_SUPPLEMENTARY = 12, 20, 4
 _REPRESENTED = 0.3  # of a variable's variance, in the plane
-_BIPLOT_HEIGHT = 290
+_BIPLOT_HEIGHT, _FURTHER_HEIGHT = 315, 260
 
 
 def biplots(view: View) -> list[Figure]:
@@ -26,7 +26,7 @@ def biplots(view: View) -> list[Figure]:
         new = _represented(view, second) & ~_represented(view, (0, 1))
         if new.sum() >= view.p / 3:
             planes.append(second)
-    return [_biplot(view, plane, _BIPLOT_HEIGHT) for plane in planes]
+    return [_biplot(view, plane) for plane in planes]
 
 
 def variables_figure(view: View, height: float) -> Figure:
@@ -62,7 +62,7 @@ def timeline(view: View, most: int) -> Figure | None:
     return Figure("timeline", say("caption.timeline"), plot, 12 + 58 * len(axes), note=notes)
 
 
-def _biplot(view: View, plane: Plane, height: float) -> Figure:
+def _biplot(view: View, plane: Plane) -> Figure:
     rows, axes = view.analysis.rows, view.final
     arrows, notes = _arrows(view, plane)
     dots = None
@@ -73,8 +73,10 @@ def _biplot(view: View, plane: Plane, height: float) -> Figure:
     plot = Biplot(dots, arrows, (first, second), _are_correlations(view))
     key = "caption.biplot" if dots else "caption.plane"
     caption = say(key, first=first.component, second=second.component)
-    name = "biplot" if plane == (0, 1) else f"biplot-{plane[0] + 1}-{plane[1] + 1}"
-    return Figure(name, caption, plot, height, note=notes)
+    if plane == (0, 1):
+        return Figure("biplot", caption, plot, _BIPLOT_HEIGHT, note=notes)
+    name = f"biplot-{plane[0] + 1}-{plane[1] + 1}"
+    return Figure(name, caption, plot, _FURTHER_HEIGHT, note=notes)
 
 
 def _arrows(view: View, plane: Plane) -> tuple[Arrows, list[Phrase]]:

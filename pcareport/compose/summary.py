@@ -13,7 +13,7 @@ from pcareport.compose.view import View
 from pcareport.text import Number, Phrase, Text, say
 
 _MOST_CAUTIONS = 3
-_MOST_POLES = 6
+_MOST_POLES, _MOST_SCALES = 4, 6  # components in the table; more where they were rotated
 _MAP_HEIGHT = 290  # where no typesetter says how much room there is
 
 
@@ -61,9 +61,10 @@ def blocks(
         page += [Paragraph(headline(view, cast), "headline"), *_findings(view, cast), picture]
         if over_time := timeline(view, 2):
             page.append(replace(over_time.unnumbered(), note=()))
-    count = min(view.analysis.k, 2 if news else _MOST_POLES)
-    is_crowded = bool(news) or count > (3 if view.bilingual else 5)
-    page.append(poles_table(view, cast, count, 2 if is_crowded else 3))
+    most = _MOST_SCALES if view.analysis.rotation else _MOST_POLES
+    count = min(view.analysis.k, 2 if news else most)
+    is_crowded = bool(news) or count > (2 if view.bilingual else 3)
+    page.append(poles_table(view, cast, count, 2 if is_crowded and cast else 3))
     return page + _closing(view, raised)
 
 
@@ -84,14 +85,14 @@ def _closing(view: View, raised: Sequence[Phrase]) -> list[Block]:
     analysis = view.analysis
     page: list[Block] = []
     # Page 1 alone has no sections to send the reader to.
-    if len(raised) > _MOST_CAUTIONS + 1 and view.style != "brief":
-        more = say("summary.more_cautions", count=len(raised) - _MOST_CAUTIONS)
-        raised = [*raised[:_MOST_CAUTIONS], more]
-    if raised:
-        page.append(Bullets(raised, "caution"))
+    shown = raised if view.style == "brief" else raised[:_MOST_CAUTIONS]
+    if shown:
+        page.append(Bullets(shown, "caution"))
     remarks = omissions(analysis.reading)
     if analysis.settings.where:
         remarks.insert(0, say("omitted.where", conditions=list(analysis.settings.where)))
+    if further := len(raised) - len(shown):
+        remarks.insert(0, say("summary.more_cautions", count=further))
     if remarks:
         page.append(Paragraph(remarks, "small"))
     return page

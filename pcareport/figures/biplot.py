@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import combinations
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pcareport.figures.cloud import Arrows, Cloud, Values
 from pcareport.figures.compass import Compass, MapAxis
-from pcareport.figures.panel import Panel, equal_scales, number_ticks
-from pcareport.figures.placement import LEADING, Labeller, stacked
+from pcareport.figures.panel import Panel, Range, equal_scales, number_ticks
+from pcareport.figures.placement import LEADING, Labeller, half_size, stacked
 from pcareport.figures.style import DOTTED, INK, QUIET, SIZE, SMALL
 from pcareport.fonts import text_width
 from pcareport.text import say
@@ -19,8 +20,8 @@ if TYPE_CHECKING:
     from pcareport.figures.canvas import Canvas
 
 _AT_THE_TIPS = 5  # more names than this go into the margins
-_AXIS = 36  # points, for the vertical axis
-_GUTTER = 14  # in which the leaders bend
+_AXIS, _TITLE = 36, 14  # points for the vertical axis, and for its title alone
+_GUTTER = 8  # between the frame and the names
 _TURN = np.linspace(0, 2 * np.pi, 97)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 
@@ -54,6 +55,8 @@ class Biplot:
         if margins.sides:
             margins.draw(labeller, ends, colour)
         compass.draw(labeller)
+        if margins.widths[0]:
+            _ticks_inside(labeller)
         if not margins.sides:
             self.arrows.label(labeller, origin, ends, colour)
         if self.cloud:
@@ -68,9 +71,10 @@ class Biplot:
         return float((np.quantile(distances, 0.97) or distances.max()) / longest)
 
     def _frame(self, canvas: Canvas, extent: Values, margins: _Margins) -> tuple[Panel, Compass]:
-        top = self.cloud.legend(canvas, 0) - 24 if self.cloud else canvas.height - 3
-        left, right = margins.widths[0] + _AXIS, canvas.width - margins.widths[1] - 6
-        compass = Compass(canvas, *self.axes, 0)
+        top = self.cloud.legend(canvas, 0) - 22 if self.cloud else canvas.height - 3
+        left = margins.widths[0] + _TITLE if margins.widths[0] else _AXIS
+        right = canvas.width - margins.widths[1] - 6
+        compass = Compass(canvas, *self.axes, 0, right - left)
         bottom, (below, above) = compass.under, compass.inside
         inner = top - bottom - below - above
         if margins.sides:  # no wider than the plane needs, so that the leaders stay short
@@ -79,13 +83,32 @@ class Biplot:
             left, right = left + spare, right - spare
         x, y = equal_scales(extent, right - left, inner)
         unit = (y[1] - y[0]) / inner
-        panel = Panel(canvas, left, bottom, right, top, x, (y[0] - below * unit, y[1] + above * unit))
+        panel = Panel(
+            canvas, left, bottom, right, top, x, (y[0] - below * unit, y[1] + above * unit)
+        )
         panel.frame()
         panel.across(0)
         panel.upright(0)
         panel.axis("bottom", "")
-        panel.axis("left", self.axes[1].title(canvas, 0.6 * inner))
+        title = self.axes[1].title(canvas, 0.6 * inner)
+        if margins.widths[0]:
+            canvas.text(left - margins.widths[0] - 8, (top + bottom) / 2, title, angle=90)
+        else:
+            panel.axis("left", title)
         return panel, compass
+
+
+def _ticks_inside(labeller: Labeller) -> None:
+    """The vertical scale, where names have taken its place outside the frame."""
+    panel = labeller.panel
+    for value, label in number_ticks(panel.canvas, panel.y, panel.top - panel.bottom):
+        y, words = panel.at(0, value)[1], [panel.canvas.words(label)]
+        half = half_size(words, SMALL)
+        centre = np.array([panel.left + 3 + half[0], y])
+        panel.canvas.lines([[(panel.left, y), (panel.left + 2.5, y)]], QUIET, 0.5)
+        if labeller.has_room(centre, half):
+            panel.canvas.boxes(centre - half, centre + half, "white")
+            labeller.write(centre, words, INK, SMALL)
 
 
 class _Margins:
@@ -112,18 +135,34 @@ class _Margins:
     def _heights(self, side: list[int]) -> Values:
         return np.array([LEADING * self.size * len(self.lines[at]) + 1.5 for at in side])
 
+    def _untangled(
+        self, side: list[int], ends: Values, edge: float, span: Range
+    ) -> tuple[list[int], Values]:
+        """An order and heights for the names. Swapping two leaders that cross shortens them."""
+        side, wanted = list(side), ends[side, 1]
+        for _ in range(len(side)):
+            levels = stacked(wanted, self._heights(side), *span)
+            before = list(side)
+            for a, b in combinations(range(len(side)), 2):
+                targets = np.array([(edge, levels[a]), (edge, levels[b])])
+                tips = ends[[side[a], side[b]]]
+                straight, swapped = (
+                    np.hypot(*(tips - to).T).sum() for to in (targets, targets[::-1])
+                )
+                if swapped < straight - 0.01:
+                    side[a], side[b] = side[b], side[a]
+            if side == before:
+                break
+        return side, stacked(wanted, self._heights(side), *span)
+
     def draw(self, labeller: Labeller, ends: Values, colour: str) -> None:
         panel, canvas = labeller.panel, labeller.panel.canvas
         for side, edge, outward in zip(self.sides, (panel.left, panel.right), (-1, 1), strict=True):
             if not side:
                 continue
-            heights = self._heights(side)
-            levels = stacked(ends[side, 1], heights, panel.bottom - 12, canvas.height - 14)
+            side, levels = self._untangled(side, ends, edge, (panel.bottom, canvas.height - 14))
             x = edge + outward * _GUTTER
-            paths = [
-                [ends[at] + (outward * 1.5, 0), (edge, ends[at, 1]), (x, y)]
-                for at, y in zip(side, levels, strict=True)
-            ]
+            paths = [[ends[at], (edge, y), (x, y)] for at, y in zip(side, levels, strict=True)]
             labeller.lead(np.array(paths), tuple(canvas.blend(0.5, colour)))
             for at, y in zip(side, levels, strict=True):
                 for row, line in enumerate(self.lines[at]):

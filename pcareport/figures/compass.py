@@ -33,12 +33,14 @@ class MapAxis:
 class Compass:
     """Left and right are captioned under the frame; up and down inside it, to be read level."""
 
-    def __init__(self, canvas: Canvas, across: MapAxis, up: MapAxis, left: float) -> None:
+    def __init__(
+        self, canvas: Canvas, across: MapAxis, up: MapAxis, left: float, frame: float
+    ) -> None:
         self.canvas, self.start = canvas, left
         self.title = across.title(canvas, canvas.width / 4)
         room = (canvas.width - left - text_width(self.title, LARGE)) / 2 - 18
         self.left, self.right = (self._lines(end, room) for end in (across.low, across.high))
-        self.down, self.up = (self._lines(end, 0.6 * canvas.width) for end in (up.low, up.high))
+        self.down, self.up = (self._lines(end, frame - 24) for end in (up.low, up.high))
 
     @property
     def under(self) -> float:
@@ -55,7 +57,9 @@ class Compass:
         low, high = canvas.palette.negative, canvas.palette.positive
         y = panel.bottom - _TICKS - _LINE / 2
         is_alone = not (self.left or self.right)
-        canvas.text((panel.left + panel.right if is_alone else self.start + canvas.width) / 2, y, self.title)
+        canvas.text(
+            (panel.left + panel.right if is_alone else self.start + canvas.width) / 2, y, self.title
+        )
         for lines, arrow, edge, side, colour in (
             (self.left, "←", self.start, "left", low),
             (self.right, "→", canvas.width - 1, "right", high),
@@ -71,7 +75,7 @@ class Compass:
                 half = half_size(lines, LARGE)
                 x = np.clip(panel.at(0, 0)[0], panel.left + half[0] + 2, panel.right - half[0] - 2)
                 y = panel.top - half[1] - 2 if arrow == "↑" else panel.bottom + half[1] + 2
-                canvas.boxes((x, y) - half, (x, y) + half, "white")
+                canvas.boxes(np.subtract((x, y), half), np.add((x, y), half), "white")
                 labeller.write((x, y), lines, colour, LARGE)
 
     def _lines(self, caption: Text | None, room: float) -> list[str]:

@@ -76,7 +76,7 @@ class Map:
         left, right = margin_for(canvas, padded(extent[:, 1], 100, 10, 10)), canvas.width - 1
         is_named_in_place = self.means is not None and not self.outlined and not self.cloud.scale
         top = canvas.height - 3 if is_named_in_place else self.cloud.legend(canvas, left - 6)
-        compass = Compass(canvas, across, up, left)
+        compass = Compass(canvas, across, up, left, right - left)
         below, above = compass.inside
         side, spare = (52, 16) if self.attributes else (22, 8)
         x = padded(extent[:, 0], right - left, side, side)

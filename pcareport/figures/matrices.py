@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pcareport.figures.cloud import Cloud
-from pcareport.figures.panel import Panel, legend
+from pcareport.figures.panel import Panel
 from pcareport.figures.style import FAINT, INK, QUIET, SMALL
 from pcareport.fonts import text_width
 from pcareport.text import Number, Text
@@ -95,7 +95,7 @@ class ScatterMatrix:
 
     @property
     def height(self) -> float:
-        return min(330, 40 + 62 * len(self.names))
+        return min(300, 40 + 48 * len(self.names))
 
     def draw(self, canvas: Canvas) -> None:
         count, values = len(self.names), self.cloud.points

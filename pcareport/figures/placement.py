@@ -32,6 +32,10 @@ class Labeller:
         self.centres = np.vstack([self.centres, centre])
         self.halves = np.vstack([self.halves, half])
 
+    def has_room(self, centre: Places, half: Places) -> bool:
+        on_label = _overlap(centre[None], self.centres, self.halves + half).any()
+        return not (on_label or crossing(self.panel.canvas.shafts, centre[None], half).any())
+
     def lead(self, paths: Places, colour: Any) -> None:
         """Draw thin lines, which later labels keep off."""
         self.panel.canvas.lines(paths, colour, 0.3)
@@ -56,11 +60,16 @@ class Labeller:
     ) -> None:
         """`clear` is the radius of a large mark. A label for which there is no room is left out."""
         panel = self.panel
-        lines = panel.canvas.wrapped(panel.canvas.words(text, 250), (panel.right - panel.left) / 3.4, size)
+        lines = panel.canvas.wrapped(
+            panel.canvas.words(text, 250), (panel.right - panel.left) / 3.4, size
+        )
         half = half_size(lines, size)
         gaps = np.repeat(reach, len(_DIRECTIONS))
         directions = np.tile(_DIRECTIONS, (len(reach), 1))
-        starts, ends = point + directions * (2 + clear), point + directions * (gaps + clear)[:, None]
+        starts, ends = (
+            point + directions * (2 + clear),
+            point + directions * (gaps + clear)[:, None],
+        )
         centres = ends + half * np.clip(directions * 2, -1, 1)
 
         free = (centres - half >= (panel.left + 1, panel.bottom + 1)).all(axis=1)

@@ -31,7 +31,8 @@ SQUEEZES = (
     "",
     _SMALLER,
     _BARER,
-    _BARER + ".first-page table.poles { display: none }",
+    _BARER + ".poles tbody tr:nth-child(n+3) { display: none }",
+    _BARER + "table.poles { display: none }",
     _BARER + ".first-page figure { display: none }",
 )
 _INSEPARABLE = re.compile(
