@@ -5,14 +5,15 @@ import numpy as np
 from pcareport.analysis.parts import Association, Groups
 from pcareport.analysis.profiles import FEWEST_UNSEEN
 from pcareport.compose.document import Block, Paragraph, Section, Table
-from pcareport.compose.marks import marked_rows, means_table
+from pcareport.compose.marks import MARK_HEADER, marked_rows, means_table
 from pcareport.compose.view import View, common_style
 from pcareport.stats.groups import MOST_COMPARED, FTest
 from pcareport.text import Name, Number, Phrase, Reference, Text, say, some
 
 _ALL_LISTED_UP_TO, _LISTED_AT_EACH_END = 14, 6
 _MOST_AXES = 4
-_FULLY_MARKED_UP_TO = 6  # groups; beyond, each gets one line
+_MARKED_ROWS = 18  # shared among all the groups, though each gets one
+_LONGEST_CHAIN = 5
 _SLIGHT = 0.03  # of a component's variance
 
 
@@ -31,13 +32,15 @@ def section(view: View) -> Section | None:
     if not (conclusions := finding(view)):
         return None
     tables = [_means(view, groups, at) for at, groups in enumerate(analysis.groupings)]
+    references = [Reference(table.name) for table in tables]
+    guide = [say("grouped.see", tables=references)] if tables else []
     if any(groups.final.overall for groups in analysis.groupings):
         tables.append(_tests(view))
+        guide.append(say("grouped.see_tests", table=Reference("groups")))
     if analysis.scales:
         tables.append(_correlations(view))
-    references = [Reference(table.name) for table in tables]
-    lead = Paragraph([*conclusions, say("grouped.see", tables=references)], "lead")
-    blocks: list[Block] = [lead, *tables]
+        guide.append(say("grouped.see_correlations", table=Reference("group_correlations")))
+    blocks: list[Block] = [Paragraph(conclusions, "lead"), Paragraph(guide), *tables]
     if view.complete:
         blocks += _every_variable(view)
     return Section("groups", blocks)
@@ -60,7 +63,7 @@ def _conclusion(view: View, groups: Groups) -> Phrase:
         "grouped.slight" if share < _SLIGHT else "grouped.differ",
         column=column,
         component=view.final.component(at),
-        share=Number(share, "pct1" if share < _SLIGHT or share > 0.99 else "pct0"),
+        share=share,
         high=Name(groups.names[means.argmax()]),
         low=Name(groups.names[means.argmin()]),
     )
@@ -110,7 +113,7 @@ def _means(view: View, groups: Groups, number: int) -> Table:
 
     rows, starts = heads, list(range(len(heads)))
     if profile := analysis.profiles.get(groups.column):
-        most = 3 if len(listed) <= _FULLY_MARKED_UP_TO and not view.complete else 1
+        most = 1 if view.complete else max(1, _MARKED_ROWS // len(analysis.profiles) // len(listed))
         may_name_rows = analysis.rows is not None and analysis.rows.labelled
         marks = [
             profile.marks[at][:most]
@@ -119,8 +122,8 @@ def _means(view: View, groups: Groups, number: int) -> Table:
             for at in listed
         ]
         rows, starts = marked_rows(heads, marks)
-        header += [say("marks.variable"), say("marks.mean"), say("marks.overall")]
-        notes.append(say("marks.units_note"))
+        header += MARK_HEADER
+        notes.append(say("marks.note"))
     return Table(
         _table_name("group_means", number),
         say("caption.group_means", column=Name(groups.column)),
@@ -158,17 +161,17 @@ def _tests(view: View) -> Table:
         each.final.differ and each.final.tested > MOST_COMPARED for each in view.analysis.groupings
     ):
         notes.append(say("grouped.largest_only", count=MOST_COMPARED))
-    columns = ("column", "axis", "between", "f", "df", "p", "pairs")
+    columns = ("column", "axis", "between", "f", "df1", "df2", "p", "pairs")
     header = [say(f"grouped.{name}") for name in columns]
     if len(rows) == len(starts):  # no follow-ups, so two columns would stand empty
-        header, *rows = ([*line[:2], *line[3:6]] for line in (header, *rows))
+        header, *rows = ([*line[:2], *line[3:7]] for line in (header, *rows))
     return Table("groups", say("caption.group_tests"), header, rows, notes, divided=starts[1:])
 
 
 def _test_cells(test: FTest) -> list[Text]:
     df1 = Number(test.df1, "int" if float(test.df1).is_integer() else "f1")
-    freedom = say("grouped.freedom", df1=df1, df2=test.df2)
-    return [Number(test.f, "f2" if test.f < 1e6 else "num"), freedom, Number(test.p, "p")]
+    f = Number(test.f, "f2" if test.f < 1e6 else "num")
+    return [f, df1, Number(test.df2, "f1"), Number(test.p, "p")]
 
 
 def _pairs(view: View, groups: Groups, axis: int) -> Text:
@@ -178,7 +181,7 @@ def _pairs(view: View, groups: Groups, axis: int) -> Text:
     if not pairs:
         return "–"
     order = np.argsort(-effects.means[:, axis]).tolist()
-    if len(pairs) == len(order) * (len(order) - 1) // 2 and len(order) <= _FULLY_MARKED_UP_TO:
+    if len(pairs) == len(order) * (len(order) - 1) // 2 and len(order) <= _LONGEST_CHAIN:
         return _descending([groups.names[at] for at in order])
     if len(pairs) > 3 and view.style != "paper" and not view.complete:
         return say("grouped.pair_count", count=len(pairs), total=effects.pairs_tested)

@@ -8,6 +8,7 @@ from pcareport.compose.document import Table
 from pcareport.compose.view import View
 from pcareport.text import Name, Number, Phrase, Text, display_width, format_number, say
 
+MARK_HEADER = (say("marks.variable"), say("marks.mean"), say("marks.overall"), say("marks.gap"))
 _LONGEST_WHOLE = 50  # half-width places
 
 
@@ -17,7 +18,7 @@ def worded(mark: Mark) -> Phrase:
 
 
 def marked_rows(
-    heads: Sequence[list[Text]], marks: Sequence[Marks | None], with_gaps: bool = False
+    heads: Sequence[list[Text]], marks: Sequence[Marks | None]
 ) -> tuple[list[list[Text]], list[int]]:
     """A row for each mark, the first after its set's head; and the row at which each set starts.
 
@@ -34,7 +35,7 @@ def marked_rows(
         first, *rest = lines or [["–" if own is None else say("marks.none"), "", "", ""]]
         starts.append(len(rows))
         rows += [[*head, *first], *([*[""] * len(head), *line] for line in rest)]
-    return (rows if with_gaps else [row[:-1] for row in rows]), starts
+    return rows, starts
 
 
 def _with_unit(mark: Mark) -> Text:

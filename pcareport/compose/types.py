@@ -3,7 +3,7 @@
 from pcareport.analysis.profiles import Mark, Marks
 from pcareport.analysis.types import Types
 from pcareport.compose.document import Block, Bullets, Paragraph, Section, Table
-from pcareport.compose.marks import marked_rows, means_table, worded
+from pcareport.compose.marks import MARK_HEADER, marked_rows, means_table, worded
 from pcareport.compose.view import View
 from pcareport.text import Name, Number, Phrase, Reference, Text, say
 
@@ -99,13 +99,11 @@ def _table(view: View, types: Types) -> Table:
         [name_of(view, letter), Number(size, "int"), Number(share, "pct0")]
         for letter, size, share in zip(types.letters, types.sizes, types.shares, strict=True)
     ]
-    rows, starts = marked_rows(heads, _marks(types), with_gaps=True)
-    columns = ("type", "size", "share", "variable", "mean", "overall", "gap")
-    notes = [say("marks.units_note"), say("marks.gap_note")]
-    notes.append(say("types.silhouette", value=types.silhouette))
+    rows, starts = marked_rows(heads, _marks(types))
+    notes = [say("marks.note"), say("types.silhouette", value=types.silhouette)]
     if types.codes is not None and len(types.codes) < view.analysis.n:
         notes.append(say("types.sampled", count=len(types.codes)))
-    header = [say(f"marks.{column}") for column in columns]
+    header = [say("marks.type"), say("marks.size"), say("marks.share"), *MARK_HEADER]
     return Table("types", say("caption.types"), header, rows, notes, divided=starts[1:])
 
 
