@@ -6,7 +6,7 @@ from importlib.metadata import version
 import numpy as np
 import pandas as pd
 
-from pcareport.compose import manuscript
+from pcareport.compose import methods
 from pcareport.compose.document import Block, Bullets, Heading, Section, Table
 from pcareport.compose.references import cited
 from pcareport.compose.view import View
@@ -23,7 +23,7 @@ def section(view: View) -> Section:
         _formulas(view),
         provenance(view),
         Heading(say("section.references")),
-        Bullets(cited(manuscript.methods(view)), "references"),
+        Bullets(cited(methods.sentences(view)), "references"),
     ]
     return Section("appendix", blocks)
 

@@ -17,6 +17,7 @@ class Work:
     title: str
     journal: str = ""  # with the volume
     pages: str = ""
+    editors: str = ""  # of a book, named in `journal`, in which this is a chapter
     edition: str = ""
     publisher: str = ""
     doi: str = ""
@@ -29,11 +30,14 @@ class Work:
     @property
     def entry(self) -> Phrase:
         """In APA style."""
+        kind = "chapter" if self.editors else "article" if self.journal else "book"
         return say(
-            "reference.article" if self.journal else "reference.book",
+            f"reference.{kind}",
             authors=self.authors,
             year=str(self.year),
             title=self.title,
+            editors=self.editors,
+            publisher=self.publisher,
             source=self.journal or self.publisher,
             detail=self.pages or (f" ({self.edition})" if self.edition else ""),
             link=f" https://doi.org/{self.doi}" if self.doi else "",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pcareport.analysis.result import Analysis
-from pcareport.compose import appendix, manuscript, summary
+from pcareport.compose import appendix, methods, results, summary
 from pcareport.compose.document import (
     Block,
     Bullets,
@@ -18,21 +18,22 @@ from pcareport.compose.document import (
 from pcareport.compose.references import cited
 from pcareport.compose.view import View
 from pcareport.options import Options
-from pcareport.text import Phrase, catalogue
+from pcareport.text import Phrase, Reference, catalogue, say
 
 
 def sections(view: View, findings: Sequence[Section], options: Options) -> list[Section]:
-    blocks = [block for section in findings for block in section.blocks]
-    tables = [block for block in blocks if isinstance(block, Table)]
-    methods, *rest = _prose(view, summary.cautions(findings))
+    """Tables and figures stand in the order in which the text first cites them."""
+    exhibits = [each for topic in results.TOPICS for each in results.exhibits(findings, topic)]
+    tables = [each for each in exhibits if isinstance(each, Table)]
+    opening, *rest = _prose(view, findings, summary.cautions(findings))
     if options.note:
-        methods = replace(methods, blocks=[*methods.blocks, Paragraph([options.note], "note")])
+        opening = replace(opening, blocks=[*opening.blocks, Paragraph([options.note], "note")])
     return [
-        methods,
+        opening,
         *rest,
-        Section("references", [Bullets(cited(manuscript.methods(view)), "references")]),
-        Section("tables", [*tables, appendix.provenance(view)]),
-        Section("figures", [block for block in blocks if isinstance(block, Figure)]),
+        Section("references", [Bullets(cited(methods.sentences(view)), "references")]),
+        Section("tables", [appendix.provenance(view), *tables]),
+        Section("figures", [each for each in exhibits if isinstance(each, Figure)]),
     ]
 
 
@@ -41,7 +42,7 @@ def with_paragraphs(document: Document, analysis: Analysis) -> Document:
     if document.options.style != "business":
         return document
     blocks: list[Block] = []
-    for part in _prose(View(analysis), document.cautions):
+    for part in _prose(View(analysis), document.sections, document.cautions):
         blocks += [Heading(part.title), *part.blocks]
     return replace(document, sections=[*document.sections, Section("manuscript", blocks)])
 
@@ -52,10 +53,12 @@ def limitation(caution: Phrase) -> Phrase:
     return replace(caution, key=key) if key in catalogue("en") else caution
 
 
-def _prose(view: View, cautions: Sequence[Phrase]) -> list[Section]:
+def _prose(view: View, findings: Sequence[Section], cautions: Sequence[Phrase]) -> list[Section]:
+    done = methods.paragraphs(view)
+    done[-1].append(say("shown.provenance", table=Reference("provenance")))
     prose = [
-        Section("methods", [Paragraph(manuscript.methods(view))]),
-        Section("results", [Paragraph(manuscript.results(view))]),
+        Section("methods", [*map(Paragraph, done)]),
+        Section("results", [*map(Paragraph, results.paragraphs(view, findings))]),
     ]
     if cautions:
         prose.append(Section("limitations", [Paragraph([*map(limitation, cautions)])]))

@@ -1,0 +1,150 @@
+"""The methods of a paper: everything that was done, in the order in which it was done."""
+
+from pcareport.compose.choice import criterion
+from pcareport.compose.source import filled_cells
+from pcareport.compose.verdict import baseline_name
+from pcareport.compose.view import View
+from pcareport.stats import SEED
+from pcareport.text import Component, Name, Phrase, names, say
+from pcareport.version import __version__
+
+Sentences = list[Phrase]
+
+
+def paragraphs(view: View) -> list[Sentences]:
+    software = say("methods.software", version=__version__, seed=str(SEED))
+    return [
+        [*_preparation(view), *_gaps(view), *_decomposition(view), *_retention(view)],
+        [*_loadings(view), *_intervals(view), *_screening(view)],
+        [*_groups(view), *_types(view), *_comparison(view), software],
+    ]
+
+
+def sentences(view: View) -> Sentences:
+    return [sentence for paragraph in paragraphs(view) for sentence in paragraph]
+
+
+def _preparation(view: View) -> Sentences:
+    analysis, reading = view.analysis, view.analysis.reading
+    told = []
+    if analysis.settings.where:
+        told.append(say("methods.where", conditions=list(analysis.settings.where)))
+    for reason in ("total", "dropped", "missing"):
+        if lost := reading.lost(reason):
+            told.append(say(f"methods.{reason}", count=lost, total=lost + reading.rows))
+    if sparse := reading.named("mostly_empty", "incomplete"):
+        told.append(say("methods.sparse", count=len(sparse)))
+    if analysis.settings.logged:
+        told.append(say("methods.logged", columns=names(analysis.settings.logged, 8)))
+    return told
+
+
+def _gaps(view: View) -> Sentences:
+    imputer = view.analysis.imputer
+    if imputer is None:
+        return []
+    cells, share = filled_cells(view.analysis)
+    key = "methods.em" if imputer.residual is None else "methods.imputed"
+    return [say(key, cells=cells, share=share)]
+
+
+def _decomposition(view: View) -> Sentences:
+    analysis, settings, reading = view.analysis, view.analysis.settings, view.analysis.reading
+    is_pearson = settings.correlation == "pearson"
+    matrix = settings.scale if is_pearson else settings.correlation
+    told = [say(f"methods.{matrix}", n=analysis.n, p=view.p)]
+    lost_any = reading.lost("missing") or reading.named("mostly_empty", "incomplete")
+    if analysis.shape.rows and not lost_any and not reading.gaps:
+        told.append(say("methods.complete"))
+    if analysis.supplements:
+        told.append(say("methods.supplementary", columns=names(list(analysis.supplements))))
+    if analysis.adequacy is None:
+        return [*told, say("methods.singular")]
+    is_polychoric = settings.correlation == "polychoric"
+    return [*told, say("methods.adequacy_pearson" if is_polychoric else "methods.adequacy")]
+
+
+def _retention(view: View) -> Sentences:
+    settings, retention = view.analysis.settings, view.analysis.retention
+    if view.unscaled:
+        told = [say("methods.criteria_none", threshold=settings.threshold)]
+    else:
+        told = [say("methods.criteria", threshold=settings.threshold)]
+        if retention.noise_draws:
+            told.append(say(f"methods.noise_{retention.noise_kind}", draws=retention.noise_draws))
+    if retention.rule == "number":
+        return [*told, say("methods.number", k=retention.k)]
+    if retention.rule == "criterion":
+        return [*told, say("methods.criterion", name=criterion(str(settings.k)))]
+    return [*told, say("methods.rule_none" if view.unscaled else "methods.rule")]
+
+
+def _loadings(view: View) -> Sentences:
+    analysis, settings = view.analysis, view.analysis.settings
+    if settings.correlation != "pearson":
+        told = [say(f"methods.loadings_{settings.correlation}")]
+    else:
+        told = [say("methods.loadings" if settings.scale == "standard" else "methods.scaled")]
+    told.append(say(f"methods.{analysis.rotation.method if analysis.rotation else 'unrotated'}"))
+    told.append(say("methods.signs_baseline" if analysis.comparison else "methods.signs"))
+    if chosen := [direction.partition("=") for direction in settings.positive]:
+        items = [say("methods.direction", axis=axis, name=Name(name)) for axis, _, name in chosen]
+        told.append(say("methods.signs_chosen", items=items))
+    if analysis.reliability:
+        told.append(say("methods.alpha"))
+    return told
+
+
+def _intervals(view: View) -> Sentences:
+    stability = view.analysis.stability
+    if stability is None:
+        return []
+    told = [say("methods.bootstrap", count=stability.resamples)]
+    if stability.block > 1:
+        told.append(say("methods.blocks", length=stability.block))
+    if stability.rotated is not None:
+        told.append(say("methods.procrustes"))
+    if stability.rows < view.analysis.n:
+        told.append(say("methods.subsample", count=stability.rows))
+    return told
+
+
+def _screening(view: View) -> Sentences:
+    screen, unusual = view.analysis.screen, view.analysis.unusual
+    if unusual is None:
+        return []
+    told = [say("methods.outliers")]
+    if screen and screen.curves:
+        told.append(say("methods.symmetrised"))
+    if unusual.fitted_on_sample:
+        told.append(say("methods.sampled"))
+    return told
+
+
+def _groups(view: View) -> Sentences:
+    analysis = view.analysis
+    told = []
+    if tested := [Name(each.column) for each in analysis.groupings if each.final.overall]:
+        told += [say("methods.groups", columns=tested), say("methods.follow_up")]
+    if analysis.scales:
+        told.append(say("methods.scales", columns=names(list(analysis.scales))))
+    return told
+
+
+def _types(view: View) -> Sentences:
+    types, ranking = view.analysis.types, view.analysis.ranking
+    told = []
+    if types:
+        told.append(say("methods.types_fixed" if types.asked else "methods.types", count=types.count))
+        if types.sharpness != "untested":
+            told.append(say("methods.types_test"))
+    if ranking:
+        told.append(say("methods.ranking", component=Component(ranking.index, ranking.prefix)))
+    return told
+
+
+def _comparison(view: View) -> Sentences:
+    comparison = view.analysis.comparison
+    if comparison is None:
+        return []
+    return [say("methods.compared", since=baseline_name(comparison))]

@@ -1,0 +1,219 @@
+"""The results of a paper, which cite every table and figure."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pcareport.analysis.parts import Groups
+from pcareport.compose.choice import criterion
+from pcareport.compose.document import Figure, Section, Table
+from pcareport.compose.verdict import baseline_name
+from pcareport.compose.view import SALIENT, View, common_style, row_name
+from pcareport.stats.groups import FTest
+from pcareport.text import Component, Name, Number, Phrase, Reference, names, say, some
+
+Sentences = list[Phrase]
+_MOST_DESCRIBED = 8  # components
+_LEADING = 3  # variables of each
+
+# The report's sections in the order in which the results take them up.
+TOPICS = ("data", "variance", "loadings", "trust", "groups", "types", "ranking", "change")
+_ALSO_UNDER = {"choice": "variance", "rotation": "loadings", "scores": "loadings"}
+
+
+def exhibits(sections: Sequence[Section], topic: str) -> list[Table | Figure]:
+    return [
+        block
+        for section in sections
+        if _ALSO_UNDER.get(section.name, section.name) == topic
+        for block in section.blocks
+        if isinstance(block, Table | Figure) and block.caption
+    ]
+
+
+def paragraphs(view: View, sections: Sequence[Section]) -> list[Sentences]:
+    def shown(topic: str, kind: type[Table | Figure] | None = None) -> Sentences:
+        own = [each for each in exhibits(sections, topic) if not kind or isinstance(each, kind)]
+        own.sort(key=lambda each: isinstance(each, Figure))
+        cited = [Reference(each.name) for each in own]
+        key = f"shown.{topic}_figures" if kind is Figure else f"shown.{topic}"
+        return [say(key, exhibits=cited)] if cited else []
+
+    told = [
+        [*shown("data"), *_adequacy(view), *_retention(view), *shown("variance")],
+        [
+            *shown("loadings", Table),
+            *_components(view),
+            *_reliability(view),
+            *shown("loadings", Figure),
+        ],
+        [*_interval(view), *_unusual(view), *shown("trust")],
+        [*_groups(view), *shown("groups")],
+        [*_types(view), *shown("types"), *_ranking(view), *shown("ranking")],
+        [*_comparison(view), *shown("change")],
+    ]
+    return [paragraph for paragraph in told if paragraph]
+
+
+def _p(value: float) -> Phrase:
+    return say("list.p_below") if value < 0.001 else say("list.p_equal", p=value)
+
+
+def _adequacy(view: View) -> Sentences:
+    test = view.analysis.adequacy
+    if test is None:
+        return []
+    key = "results.inadequate" if view.analysis.checks.uncorrelated else "results.adequacy"
+    return [say(key, kmo=test.kmo, chi2=test.chi2, df=str(test.df), p=_p(test.p))]
+
+
+def _retention(view: View) -> Sentences:
+    analysis, k = view.analysis, view.analysis.k
+    rule, votes = analysis.retention.rule, analysis.criteria
+    candidates = {"number": [], "criterion": [str(analysis.settings.k)]}.get(rule, list(votes))
+    followed = [criterion(name) for name in candidates if votes[name] == k]
+    eigenvalues = analysis.fit.eigenvalues[:k]
+    style = common_style(eigenvalues) if view.unscaled else "f3"
+    decision = say(
+        "results.followed" if followed else "results.kept",
+        names=followed,
+        k=k,
+        eigenvalues=some([Number(value, style) for value in eigenvalues], _MOST_DESCRIBED),
+        kept=view.kept,
+    )
+    return [say("results.votes_none" if view.unscaled else "results.votes", **votes), decision]
+
+
+def _components(view: View) -> Sentences:
+    axes, rotation, k = view.final, view.analysis.rotation, view.analysis.k
+    told = []
+    for at in range(min(k, _MOST_DESCRIBED)):
+        loadings = axes.standardised[:, at]
+        order = np.argsort(-np.abs(loadings), kind="stable")
+        least = abs(loadings[order[0]]) / 2
+        named = [each for each in order[:_LEADING] if abs(loadings[each]) >= least]
+        items = [_valued(view, each, at) for each in named]
+        component, ratio = axes.component(at), axes.shares[at]
+        told.append(say("results.component", component=component, ratio=ratio, items=items))
+        along = loadings * np.sign(loadings[order[0]])
+        if along.min() <= -SALIENT and along.argmin() not in named:
+            told.append(say("results.opposed", item=_valued(view, int(along.argmin()), at)))
+    if rotation and rotation.is_oblique:
+        between = rotation.correlations[np.triu_indices(k, 1)]
+        key = "results.oblique" if k > 2 else "results.oblique_two"
+        told.append(say(key, low=between.min(), high=between.max()))
+    return told
+
+
+def _valued(view: View, variable: int, component: int) -> Phrase:
+    value = view.loading(view.final, variable, component)
+    return say("list.valued", name=view.name(variable), value=value)
+
+
+def _reliability(view: View) -> Sentences:
+    items = [
+        say(
+            "results.scale",
+            component=view.final.component(scale.component),
+            alpha=scale.alpha,
+            count=len(scale.variables),
+        )
+        for scale in view.analysis.reliability
+    ]
+    return [say("results.alpha", items=items)] if items else []
+
+
+def _interval(view: View) -> Sentences:
+    analysis, stability = view.analysis, view.analysis.stability
+    if stability is None:
+        return []
+    low, high = stability.ratios[:, 0]
+    share = {"component": Component(0), "ratio": analysis.fit.ratios[0]}
+    told = [say("results.interval", low=100 * low, high=high, **share)]
+    if stability.same_k is not None and not analysis.checks.shaky_k:
+        told.append(say("results.same_k", share=stability.same_k, k=analysis.k))
+    return told
+
+
+def _unusual(view: View) -> Sentences:
+    unusual, removal = view.analysis.unusual, view.analysis.checks.removal
+    if unusual is None:
+        return []
+    if not (count := len(unusual.labels)):
+        return [say("results.no_outliers")]
+    told = [say("results.outliers", count=count, screened=unusual.screened)]
+    if removal and removal.effect == "harmless":  # any other effect is a limitation
+        effect = {"component": Component(0), "before": removal.before, "after": removal.after}
+        told.append(say("results.without", count=count, congruence=removal.congruence, **effect))
+    return told
+
+
+def _groups(view: View) -> Sentences:
+    told = [each for groups in view.analysis.groupings for each in _differences(view, groups)]
+    for column, link in view.analysis.scales.items():
+        if (at := link.clearest) is None:
+            told.append(say("results.unrelated", column=Name(column)))
+        else:
+            values = {"component": view.final.component(at), "r": link.correlations[at]}
+            told.append(say("results.related", column=Name(column), p=_p(link.p[at]), **values))
+    return told
+
+
+def _differences(view: View, groups: Groups) -> Sentences:
+    effects, column = groups.final, Name(groups.column)
+    if effects.overall is None:
+        return []
+    key = "results.groups_differ" if effects.differ else "results.groups_alike"
+    told = [say(key, column=column, test=_f(effects.overall))]
+    if effects.significant:
+        at = effects.significant[0]
+        means = effects.means[:, at]
+        told.append(
+            say(
+                "results.groups_most",
+                component=view.final.component(at),
+                test=_f(effects.tests[at]),
+                share=effects.between[at],
+                high=Name(groups.names[means.argmax()]),
+                low=Name(groups.names[means.argmin()]),
+            )
+        )
+    return told
+
+
+def _f(test: FTest) -> Phrase:
+    df1, df2 = (f"{freedom:.1f}".removesuffix(".0") for freedom in (test.df1, test.df2))
+    return say("results.f", df1=df1, df2=df2, f=test.f, p=_p(test.p))
+
+
+def _types(view: View) -> Sentences:
+    types = view.analysis.types
+    if types is None:
+        return []
+    found = say("results.types", count=types.count, sizes=types.sizes, width=types.silhouette)
+    return [found, say(f"results.types_{types.sharpness}")]
+
+
+def _ranking(view: View) -> Sentences:
+    ranking = view.analysis.ranking
+    if ranking is None or not ranking.rows:
+        return []
+    first, last = ranking.rows[0], ranking.rows[-1]
+    return [
+        say(
+            "results.ranking",
+            component=Component(ranking.index, ranking.prefix),
+            first=row_name(first.label),
+            highest=first.standard,
+            last=row_name(last.label),
+            lowest=last.standard,
+        )
+    ]
+
+
+def _comparison(view: View) -> Sentences:
+    comparison = view.analysis.comparison
+    if comparison is None:
+        return []
+    key = "results.changed" if comparison.changed else "results.unchanged"
+    return [say(key, since=baseline_name(comparison), columns=names(comparison.moved))]
