@@ -135,7 +135,9 @@ def _types(view: View) -> Sentences:
     types, ranking = view.analysis.types, view.analysis.ranking
     told = []
     if types:
-        told.append(say("methods.types_fixed" if types.asked else "methods.types", count=types.count))
+        told.append(
+            say("methods.types_fixed" if types.asked else "methods.types", count=types.count)
+        )
         if types.sharpness != "untested":
             told.append(say("methods.types_test"))
     if ranking:

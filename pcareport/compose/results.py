@@ -18,14 +18,13 @@ _LEADING = 3  # variables of each
 
 # The report's sections in the order in which the results take them up.
 TOPICS = ("data", "variance", "loadings", "trust", "groups", "types", "ranking", "change")
-_ALSO_UNDER = {"choice": "variance", "rotation": "loadings", "scores": "loadings"}
 
 
 def exhibits(sections: Sequence[Section], topic: str) -> list[Table | Figure]:
     return [
         block
         for section in sections
-        if _ALSO_UNDER.get(section.name, section.name) == topic
+        if section.name == topic
         for block in section.blocks
         if isinstance(block, Table | Figure) and block.caption
     ]
@@ -56,7 +55,7 @@ def paragraphs(view: View, sections: Sequence[Section]) -> list[Sentences]:
 
 
 def _p(value: float) -> Phrase:
-    return say("list.p_below") if value < 0.001 else say("list.p_equal", p=value)
+    return say("results.p_below") if value < 0.001 else say("results.p_equal", p=value)
 
 
 def _adequacy(view: View) -> Sentences:
@@ -88,7 +87,7 @@ def _components(view: View) -> Sentences:
     axes, rotation, k = view.final, view.analysis.rotation, view.analysis.k
     told = []
     for at in range(min(k, _MOST_DESCRIBED)):
-        loadings = axes.standardised[:, at]
+        loadings = axes.strength[:, at]
         order = np.argsort(-np.abs(loadings), kind="stable")
         least = abs(loadings[order[0]]) / 2
         named = [each for each in order[:_LEADING] if abs(loadings[each]) >= least]

@@ -154,7 +154,7 @@ class _DeckWriter:
         picture = io.BytesIO(as_png(self.document, small, _DPI))
         shape = page.shapes.add_picture(picture, body.left, body.top, Pt(width))
         shape.name = figure.name
-        description = self.voice.inline(figure.caption or say("caption.scores"))
+        description = self.voice.inline(figure.alternative)
         shape.element.xpath(".//p:cNvPr")[0].set("descr", safe(description))
 
     def logo(self, page: Page, right: float, middle: float, room: tuple[float, float]) -> None:

@@ -14,7 +14,7 @@ SPARE = 1.1  # text is measured in the bundled font, but set in the reader's
 _BOLD = 1.15
 _LONGEST_NAME = 160
 _MOST_UNBROKEN_LINES = 32
-_DEEPEST_TINT = 0.4  # black text stays easy to read on it
+_LEAST_TINTED = 0.25
 
 
 @dataclass(frozen=True)
@@ -61,11 +61,8 @@ def fill(table: Table, row: int, column: int, palette: Palette) -> str | None:
     """The colour behind a cell. A tint stands in for the bar that the pages draw."""
     cell = table.rows[row][column]
     if isinstance(cell, Number) and cell.bar is not None and not palette.is_monochrome:
-        colour = palette.positive if cell.bar > 0 else palette.negative
-        depth = _DEEPEST_TINT * round(min(cell.bar**2, 1), 1)
-        if depth:
-            parts = bytes.fromhex(colour[1:])
-            return "#" + bytes(round(255 - depth * (255 - part)) for part in parts).hex()
+        if abs(cell.bar) >= _LEAST_TINTED:
+            return palette.shade(round(cell.bar, 1))  # Excel allows only so many formats
     return palette.tint if row < table.marked or row in table.highlighted else None
 
 

@@ -17,7 +17,7 @@ from docx.text.paragraph import Paragraph as WordParagraph
 
 from pcareport.compose.document import Block, Bullets, Document, Figure, Heading, Paragraph, Table
 from pcareport.figures.style import FULL_WIDTH
-from pcareport.text import Text, say, shortened
+from pcareport.text import Text, shortened
 from pcareport.write import office, word_markup
 from pcareport.write.pictures import as_png
 from pcareport.write.safe_text import Line, lines_of, safe
@@ -137,7 +137,7 @@ class _WordWriter:
         self, figure: Figure, place: WordParagraph, cell: BlockItemContainer | None = None
     ) -> None:
         paragraphs = [self.paragraph([], "Figure", place)]
-        description = safe(self.voice.inline(figure.caption or say("caption.scores")))
+        description = safe(self.voice.inline(figure.alternative))
         picture = io.BytesIO(as_png(self.document, figure))
         word_markup.add_picture(place, picture, figure.width, description)
         add_paragraph = (cell or self.word).add_paragraph
