@@ -3,6 +3,7 @@
 PowerPoint shrinks text only once it is edited, so the fitting is done here.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -76,9 +77,12 @@ def set_text(frame: TextFrame, passage: Passage, language: str) -> None:
             if number and passage.has_bullets:
                 paragraph.level = 1  # which has no bullet
             is_japanese = language == "ja" and not number  # PowerPoint breaks lines by language
-            for piece, is_italic in line:
+            for piece, is_italic in _at_breaks(line):
+                if piece == "\n":
+                    paragraph.add_line_break()
+                    continue
                 run = paragraph.add_run()
-                run.text, font = " ".join(piece.split("\n")), run.font
+                run.text, font = piece, run.font
                 font.size, font.italic = Pt(size), is_italic or None
                 font.language_id = (
                     MSO_LANGUAGE_ID.JAPANESE if is_japanese else MSO_LANGUAGE_ID.ENGLISH_UK
@@ -124,7 +128,8 @@ def set_table(
         cells = layout.header if at < 0 else layout.rows[at]
         for column, (place, cell) in enumerate(zip(row.cells, cells, strict=True)):
             place.margin_top = place.margin_bottom = Pt(_CELL_MARGIN)
-            place.margin_left = Pt(PADDING)
+            follows_number = column and layout.numeric[column - 1] and not layout.numeric[column]
+            place.margin_left = Pt(3 * PADDING if follows_number else PADDING)
             place.margin_right = Pt(PADDING + cell.indent * layout.size)
             place.vertical_anchor = MSO_ANCHOR.BOTTOM if at < 0 else MSO_ANCHOR.MIDDLE
             set_text(place.text_frame, Passage([cell.lines], layout.size), document.voice.language)
@@ -136,6 +141,10 @@ def set_table(
             if at >= 0 and (colour := fill(table, at, column, document.palette)):
                 place.fill.solid()
                 place.fill.fore_color.rgb = RGBColor.from_string(colour[1:])
+
+
+def _at_breaks(line: Line) -> Line:
+    return [(part, italic) for piece, italic in line for part in re.split("(\n)", piece) if part]
 
 
 def _sizes(first: float) -> tuple[float, float]:

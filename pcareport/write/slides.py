@@ -28,16 +28,18 @@ from pcareport.write.slide_text import (
     set_table,
     set_text,
 )
+from pcareport.write.table_layout import line_count
 
 # The template's placeholders
 _TITLE, _POINTS, _FOOTER, _PAGE_NUMBER = 0, 1, 11, 12
-_REPORT, _BYLINE, _NOTE = 13, 14, 13
+_FINDING, _BYLINE, _NOTE = 13, 14, 13
 
-_TITLE_SIZES = (30, 28, 26, 24, 22, 20, 18, 16, 14, 12)
+_TITLE_SIZES = (32, 28, 26, 24, 22, 20, 18, 16, 14, 12)
 _POINT_SIZES = (22, 20, 18, 16, 15)
 _ZOOM = 1.65  # figures are drawn small and enlarged, so that their type is 12 pt
 _DPI = 400  # before enlarging
 _BESIDE_FIGURE = 0.3  # the share of the width that the points take
+_BOLD = 0.96  # of the width, since bold type is wider than what is measured
 _GAP = 14  # points
 
 
@@ -57,9 +59,9 @@ class _DeckWriter:
         office.set_properties(self.presentation.core_properties, document)
 
     def opening(self, slide: Slide) -> None:
-        page = self.page("Opening", slide.title, _TITLE_SIZES)
-        self.write(page.placeholders[_REPORT], [self.document.title], _TITLE_SIZES[2:])
+        page = self.page("Opening", self.document.title, _TITLE_SIZES)
         self.write(page.placeholders[_BYLINE], [self.document.byline_text], (14, 12, 10))
+        self.heading(page.placeholders[_FINDING], slide.title, _TITLE_SIZES[1:])
         self.write(page.placeholders[_POINTS], slide.points, _POINT_SIZES[1:], has_bullets=True)
         self.logo(page, right=912, middle=62, room=(130, 56))
 
@@ -91,10 +93,7 @@ class _DeckWriter:
         layout = self.presentation.slide_layouts.get_by_name(layout_name)
         page: Page = self.presentation.slides.add_slide(layout)
         shape = page.placeholders[_TITLE]
-        passage = fitted(
-            self.voice, [title], (0.95 * shape.width.pt, shape.height.pt), sizes
-        )  # bold
-        set_text(shape.text_frame, passage, self.voice.language)
+        self.heading(shape, title, sizes)
         for each in layout.placeholders:  # python-pptx leaves these two off a new slide
             if each.placeholder_format.idx in (_FOOTER, _PAGE_NUMBER):
                 copy = deepcopy(each.element)
@@ -103,6 +102,14 @@ class _DeckWriter:
         running = self.document.options.footer or self.presentation.core_properties.title
         page.placeholders[_FOOTER].text = shortened(" ".join(safe(running).split()), 120)
         return page
+
+    def heading(self, shape: Shape, text: Text, sizes: Sequence[float]) -> None:
+        """A little smaller rather than with a few letters on a second line."""
+        width = _BOLD * shape.width.pt
+        line = self.voice.lines(text)[0]
+        sizes = [size for size in sizes[:2] if line_count(line, size, width) == 1] + list(sizes)
+        passage = fitted(self.voice, [text], (width, shape.height.pt), sizes)
+        set_text(shape.text_frame, passage, self.voice.language)
 
     def write(
         self,

@@ -60,9 +60,9 @@ def line_count(text: str, size: float, room: float) -> int:
 def fill(table: Table, row: int, column: int, palette: Palette) -> str | None:
     """The colour behind a cell. A tint stands in for the bar that the pages draw."""
     cell = table.rows[row][column]
-    if isinstance(cell, Number) and cell.bar is not None and not palette.is_monochrome:
-        if abs(cell.bar) >= _LEAST_TINTED:
-            return palette.shade(round(cell.bar, 1))  # Excel allows only so many formats
+    bar = (cell.bar or 0) if isinstance(cell, Number) else 0
+    if abs(bar) >= _LEAST_TINTED and not palette.is_monochrome:
+        return palette.shade(round(bar, 1))  # Excel allows only so many formats
     return palette.tint if row < table.marked or row in table.highlighted else None
 
 

@@ -16,17 +16,18 @@ from docx.table import Table as WordTable
 from docx.text.paragraph import Paragraph as WordParagraph
 
 from pcareport.compose.document import Block, Bullets, Document, Figure, Heading, Paragraph, Table
-from pcareport.figures.style import FULL_WIDTH
+from pcareport.figures.style import FULL_WIDTH, LOWEST
 from pcareport.text import Text, shortened
 from pcareport.write import office, word_markup
 from pcareport.write.pictures import as_png
 from pcareport.write.safe_text import Line, lines_of, safe
-from pcareport.write.table_layout import TableCell, TableLayout, fill, lay_out
+from pcareport.write.table_layout import TableCell, TableLayout, fill, lay_out, line_count
 
 _PAPER = {"a4": (210, 297), "letter": (215.9, 279.4)}  # millimetres
 _LOGO_ROOM = (110, 38)  # points
 _TABLE_SIZE = 8.0
 _BOXES = {"verdict": "Verdict", "alert": "Alert", "note": "Note"}
+_LISTS = {"references": "Bibliography", "caution": "Caution"}
 _PROSE = {"headline": "Headline", "lead": "Lead", "small": "Small"}
 
 
@@ -92,8 +93,12 @@ class _WordWriter:
         titles = lines_of(self.voice, self.document.title)
         for line, style in zip(titles, ("Title", "Subtitle"), strict=False):
             self.paragraph([line], style)
-        self.text(self.document.byline_text, "Byline")
-        self.blocks(self.document.summary)
+        document = self.document
+        scope = lines_of(self.voice, document.scope) if document.summary else []
+        self.paragraph([*lines_of(self.voice, document.byline_text), *scope], "Byline")
+        page = self.word.sections[0]
+        height = page.page_height.pt - page.top_margin.pt - page.bottom_margin.pt
+        self.blocks(document.with_room(max(0, height - _least_height(document))).summary)
 
     def blocks(self, blocks: Sequence[Block]) -> None:
         for is_half, run in groupby(blocks, _is_half):
@@ -119,7 +124,7 @@ class _WordWriter:
                 self.text(block.text, "Heading 2", gap=" ")
             case Bullets():
                 for item in block.items:
-                    self.text(item, "Bibliography" if block.role == "references" else "List Bullet")
+                    self.text(item, _LISTS.get(block.role, "List Bullet"))
             case Table():
                 self.table(block)
             case Figure():
@@ -199,6 +204,32 @@ class _WordWriter:
                 for run in paragraph.runs:
                     run.font.size = Pt(layout.size)
         return row
+
+
+def _least_height(document: Document) -> float:
+    """Of page 1, with its picture at the lowest. A generous guess: only Word can measure it."""
+
+    def prose(text: Text | Sequence[Text], size: float) -> float:
+        lines = document.voice.lines(text)
+        return 8 + sum(1.55 * size * line_count(line, size, FULL_WIDTH - 12) for line in lines)
+
+    height = prose(document.title, 18) + prose(document.scope, 8.5) + 40
+    for block in document.summary:
+        match block:
+            case Paragraph():
+                height += prose(block.sentences, 12.5 if block.role == "headline" else 9.5)
+            case Bullets():
+                height += sum(prose(item, 9) - 4 for item in block.items)
+            case Heading():
+                height += 26
+            case Figure():
+                height += (LOWEST if block.elastic else block.height) + prose(block.note, 7.5)
+            case Table():
+                layout = lay_out(block, document.voice, FULL_WIDTH, _TABLE_SIZE)
+                rows = filter(None, [layout.header, *layout.rows])
+                height += sum(1.4 * layout.size * layout.depth(row) + 3 for row in rows)
+                height += prose(block.note, 7.5)
+    return height
 
 
 def _is_half(block: Block) -> bool:
