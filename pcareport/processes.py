@@ -10,7 +10,6 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import NoReturn
 
 from pcareport.write.files import abandon_batches
 from pcareport.write.typesetter import stop_typesetters
@@ -72,7 +71,3 @@ def _stop_workers() -> None:
         for worker in workers:
             worker.join(GRACE)
             worker.kill()
-
-
-def pool(workers: int) -> NoReturn:
-    raise NotImplementedError

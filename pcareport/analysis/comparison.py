@@ -1,19 +1,29 @@
-"""What a comparison with an earlier period finds, and what it needs stored."""
+"""What a comparison with an earlier period finds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-
-import numpy as np
+from typing import Literal
 
 from pcareport.analysis.parts import Labels
 from pcareport.stats import Array
-from pcareport.stats.change import Movement
 from pcareport.stats.matching import Match
 from pcareport.stats.pca import Fit
+from pcareport.stats.periods.movement import Movement
+
+Verdict = Literal["changed", "unchanged", "unknown"]
+SAME_COMPONENT = 0.8  # the congruence below which two components are not the same one
+
+
+def in_common(ours: Sequence[str], theirs: Sequence[str]) -> tuple[list[int], list[int]]:
+    """Where the names that both have stand in each."""
+    place = {name: at for at, name in enumerate(theirs)}
+    shared = [at for at, name in enumerate(ours) if name in place]
+    return shared, [place[ours[at]] for at in shared]
 
 
 @dataclass(frozen=True)
 class Core:
-    """The table without its few wild rows. Periods are compared on this."""
+    """A table without its few wild rows, as version 1 stored it."""
 
     fit: Fit
     kurtosis: Array
@@ -37,6 +47,53 @@ class Point:
     k: int
     ratios: tuple[float, ...]  # the first few
     changed: bool | None
+    means: dict[str, float] = field(default_factory=dict)  # with logarithms undone
+
+
+@dataclass(frozen=True)
+class Level:
+    """A variable's mean in two periods, with logarithms undone; over the pairs, if any."""
+
+    name: str
+    before: float
+    after: float
+    growth: float | None  # after ÷ before − 1; None where values can be negative
+    shift: float  # in the baseline's standard deviations
+    rose: int  # paired rows
+    fell: int
+
+    @property
+    def way(self) -> Literal["rose", "fell"]:
+        return "rose" if self.after > self.before else "fell"
+
+    @property
+    def size(self) -> float:
+        """For putting the largest first. One standard deviation ranks with 25 %."""
+        if self.growth is None:
+            return abs(self.shift) / 4
+        return abs(self.growth) / (1 + self.growth / 2)
+
+
+@dataclass(frozen=True)
+class RowMove:
+    name: str
+    variable: str | None  # None for the mean over all variables
+    growth: float | None
+    shift: float  # in standard deviations between the rows
+
+
+@dataclass(frozen=True)
+class RankMove:
+    name: str
+    before: int
+    after: int
+
+
+@dataclass(frozen=True)
+class TypeMove:
+    name: str
+    before: str  # letters
+    after: str
 
 
 @dataclass(frozen=True)
@@ -49,6 +106,19 @@ class Travel:
 
 
 @dataclass(frozen=True)
+class Tracks:
+    """Every row on the baseline's first two axes, for the map. Never stored."""
+
+    before: Array  # NaN for a new row
+    after: Array
+    prefix: str  # PC or RC
+    numbers: list[int]  # of the present components that match the two
+    shares: Array
+    loadings: Array
+    variables: list[str]
+
+
+@dataclass(frozen=True)
 class Misfits:
     count: int
     screened: int
@@ -57,38 +127,122 @@ class Misfits:
 
 
 @dataclass(frozen=True)
+class YearAgo:
+    period: str
+    levels: tuple[Level, ...]
+    shifted: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Drift:
+    """What has added up since an older period, though no single step showed it."""
+
+    period: str
+    levels: tuple[Level, ...] = ()
+    moved: tuple[str, ...] = ()  # in the structure
+
+
+@dataclass(frozen=True)
+class GroupTrend:
+    name: str
+    periods: tuple[str, ...]
+    scores: Array  # periods × 2: means on the present axes, in their standard deviations
+
+
+@dataclass(frozen=True)
 class Comparison:
-    changed: bool  # the verdict on structure
+    """The schema describes each field."""
+
+    changed: bool  # in structure alone
     identical: bool
-    variables: tuple[str, ...]  # those in both periods, to which the arrays below refer
+    variables: tuple[str, ...]  # those in both periods, to which the arrays refer
     added: tuple[str, ...]
     removed: tuple[str, ...]
     movement: Movement
     moved: tuple[str, ...]
-    partners: dict[str, tuple[tuple[str, ...], tuple[str, ...]]]  # closest before, and now
+    partners: dict[str, tuple[tuple[str, ...], tuple[str, ...]]]  # lost, and gained
     matches: tuple[Match, ...]  # this period's components to the baseline's
     loadings_before: Array
-    shifted: tuple[str, ...]  # variables whose level moved
+    shifted: tuple[str, ...]
     means_before: Array
-    shifts: Array  # in the baseline's standard deviations
-    centre: Array | None  # of this period on the baseline's axes; None if variables went
+    shifts: Array
+    centre: Array | None
     groups: tuple[Travel, ...]
-    rows: tuple[Travel, ...]  # those that moved furthest
+    rows: tuple[Travel, ...]
     misfits: Misfits | None
     baseline: Point
-    trend: tuple[Point, ...]  # the earlier periods
+    trend: tuple[Point, ...]
     ratios_before: Array
-    stretched: dict[str, float] = field(
-        default_factory=dict
-    )  # SD now ÷ SD before, where it changed
-    set_aside: tuple[int, int] = (0, 0)  # wild rows, before and now
-    repeated: int = 0  # named rows whose values are still the baseline's
+    stretched: dict[str, float] = field(default_factory=dict)
+    set_aside: tuple[int, int] = (0, 0)
+    repeated: int = 0
+
+    levels: tuple[Level, ...] = ()
+    unsure: tuple[str, ...] = ()
+    units: dict[str, float] = field(default_factory=dict)
+    renamed: dict[str, str] = field(default_factory=dict)
+    paired: int = 0
+    serial: bool = False
+    rows_jumped: list[str] = field(default_factory=list)
+    rows_gone: list[str] = field(default_factory=list)
+    rows_new: list[str] = field(default_factory=list)
+    jumps: tuple[RowMove, ...] = ()
+    rises: tuple[RowMove, ...] = ()
+    falls: tuple[RowMove, ...] = ()
+    ranks: tuple[RankMove, ...] = ()
+    types: tuple[TypeMove, ...] = ()
+    tracks: Tracks | None = None
+
+    # These need a history.
+    year_ago: YearAgo | None = None
+    seasonal: tuple[str, ...] = ()
+    drifts: tuple[Drift, ...] = ()
+    group_trends: tuple[GroupTrend, ...] = ()
+    wanted_period: str | None = None
 
     @property
     def anything(self) -> bool:
-        return bool(self.changed or self.shifted or self.stretched or self.added or self.removed)
+        return bool(self.shifted or self.stretched or self._beyond_levels)
 
     @property
-    def is_blunt(self) -> bool:
-        """Whether sampling noise would hide all but a very large change of structure."""
-        return not self.changed and float(np.median(self.movement.noise)) > 0.8
+    def is_only_seasonal(self) -> bool:
+        all_repeat = bool(self.shifted) and set(self.shifted) == set(self.seasonal)
+        return all_repeat and not self.stretched_beyond_level and not self._beyond_levels
+
+    @property
+    def _beyond_levels(self) -> bool:
+        in_columns = self.units or self.added or self.removed
+        return bool(self.changed or in_columns or self.rows_jumped or self.rows_gone)
+
+    @property
+    def verdict(self) -> Verdict:
+        """The one verdict, behind page 1, the log, the index and the exit status."""
+        if self.anything:
+            return "changed"
+        is_open = self.movement.is_blunt or self.unsure
+        return "unknown" if is_open and not self.identical else "unchanged"
+
+    @property
+    def stretched_beyond_level(self) -> dict[str, float]:
+        """Halving every value halves the SD too, which is no news of its own."""
+        scaled = {
+            level.name: 1 + level.growth
+            for level in self.levels_of(self.shifted)
+            if level.growth is not None
+        }
+        return {
+            name: times
+            for name, times in self.stretched.items()
+            if name not in self.units and not 2 / 3 < scaled.get(name, 1) / times < 3 / 2
+        }
+
+    @property
+    def largest_levels(self) -> list[Level]:
+        """Those that shifted come first."""
+        shifted = set(self.shifted)
+        levels = self.levels_of(self.variables)
+        return sorted(levels, key=lambda level: (level.name not in shifted, -level.size))
+
+    def levels_of(self, variables: Sequence[str]) -> list[Level]:
+        each = {level.name: level for level in self.levels}
+        return [each[name] for name in variables]

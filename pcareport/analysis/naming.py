@@ -1,13 +1,17 @@
-"""Keep the user's name on the component that it was meant for, whatever its number is now."""
+"""Keep a component's sign and the user's name for it, whatever its number is now."""
 
 import re
+from dataclasses import replace
 
-from pcareport.analysis.compare import SAME_COMPONENT, in_common
-from pcareport.analysis.comparison import Anchor
+from pcareport.analysis.comparison import SAME_COMPONENT, Anchor, in_common
 from pcareport.analysis.model import Model
 from pcareport.analysis.parts import Labels
 from pcareport.analysis.result import Analysis
-from pcareport.stats.matching import match
+from pcareport.errors import PcaReportError, examples
+from pcareport.stats.matching import match, signs_following
+from pcareport.text import say
+
+_PRACTICALLY_EQUAL = 0.95
 
 
 def is_component(name: str) -> bool:
@@ -47,3 +51,47 @@ def _carried(anchor: Anchor, analysis: Model) -> Labels:
                 if entry and pair.congruence >= SAME_COMPONENT:
                     carried[f"{prefix}{pair.own + 1}"] = entry
     return carried
+
+
+def follow_signs(analysis: Model, baseline: Analysis) -> Model:
+    _check_comparable(analysis, baseline)
+    ours, theirs = in_common(analysis.variables, baseline.variables)
+    count = max(analysis.shown, baseline.shown)
+    own = analysis.fit.correlations(count)
+    pairs = match(own[ours], baseline.fit.correlations(count)[theirs])
+    if anchor := baseline.anchor:
+        # So that one freak period cannot turn a component round for good, the first also counts.
+        mine, first = in_common(analysis.variables, anchor.variables)
+        earliest = match(own[mine], anchor.loadings["PC"][first])
+        sure = [pair for pair in pairs if abs(pair.congruence) >= _PRACTICALLY_EQUAL]
+        pairs += [pair for pair in earliest if abs(pair.congruence) >= SAME_COMPONENT] + sure
+    signs = signs_following(pairs, own.shape[1])
+    rotation = analysis.rotation
+    if rotation:
+        rotation = replace(rotation, matrix=rotation.matrix * signs[: analysis.k, None])
+        if baseline.rotation:
+            rotated = match(rotation.loadings[ours], baseline.rotation.loadings[theirs])
+            rotation = rotation.with_signs(signs_following(rotated, rotation.loadings.shape[1]))
+    return replace(analysis, fit=analysis.fit.with_signs(signs), rotation=rotation)
+
+
+def _check_comparable(analysis: Model, baseline: Analysis) -> None:
+    if len(set(analysis.variables) & set(baseline.variables)) < 2:
+        theirs, ours = examples(baseline.variables, 5), examples(analysis.variables, 5)
+        raise PcaReportError(say("error.other_variables", theirs=theirs, ours=ours))
+    if option := differing_option(analysis, baseline):
+        raise PcaReportError(say("error.other_option", option=option))
+
+
+def differing_option(analysis: Model, other: Model) -> str | None:
+    """An option under which the two periods' numbers would mean different things."""
+    shared = set(analysis.variables) & set(other.variables)
+    now, then = analysis.recipe, other.recipe
+    same = {
+        "--scale": analysis.settings.scale == other.settings.scale,
+        "--correlation": analysis.settings.correlation == other.settings.correlation,
+        "--log": set(now.logged) & shared == set(then.logged) & shared,
+        "--per": now.per == then.per,
+        "--transform": now.transform == then.transform,
+    }
+    return next((option for option, holds in same.items() if not holds), None)

@@ -14,7 +14,9 @@ from pcareport.analysis.argument import Argument, argue
 from pcareport.analysis.checks import Checks, judge
 from pcareport.analysis.comparison import Anchor, Comparison, Core
 from pcareport.analysis.intake import Dataset
+from pcareport.analysis.memory import Memory
 from pcareport.analysis.model import Model, component_names
+from pcareport.analysis.outline import Outline
 from pcareport.analysis.parts import Association, Dominant, Groups, Labels, Rows, Shape, Unusual
 from pcareport.analysis.profiles import Profile
 from pcareport.analysis.ranking import Ranking
@@ -57,6 +59,8 @@ class Analysis(Model):
     period: str | None = None
     comparison: Comparison | None = None
     positions: dict[str, Array] = field(default_factory=dict)  # named rows' scores, for a history
+    memory: Memory | None = None  # likewise
+    outline: Outline | None = None
     core: Core | None = None
     rows: Rows | None = None  # these two are never stored
     dataset: Dataset | None = None

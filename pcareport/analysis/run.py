@@ -5,13 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from pcareport.analysis.attributes import groupings_of, scales_of, supplements_of
-from pcareport.analysis.compare import core_of, follow_signs, remember
 from pcareport.analysis.estimate import estimate_from
 from pcareport.analysis.fitting import fit_model, stability_of, turned
 from pcareport.analysis.intake import Dataset, take
 from pcareport.analysis.labels import read_labels
+from pcareport.analysis.memory import positions_of, remember
 from pcareport.analysis.model import Model
-from pcareport.analysis.naming import names_for
+from pcareport.analysis.naming import follow_signs, names_for
+from pcareport.analysis.outline import outline_of
 from pcareport.analysis.parts import Rows
 from pcareport.analysis.profiles import group_profiles
 from pcareport.analysis.ranking import rank_rows
@@ -68,8 +69,9 @@ def run(
         scales=scales_of(model, rows, scores),
         profiles=group_profiles(model.variables, rows, groupings),
         supplements=supplements_of(model, rows, digest.sample.supplementary, scores),
-        positions=remember(model, rows),
-        core=core_of(model, rows, estimate.shape),
+        outline=outline_of(model, rows),
+        positions=positions_of(model, rows),
+        memory=remember(model, rows),
         types=find_types(
             model, rows, _every_row(model, dataset, rows), options.types, baseline, earlier_types
         ),

@@ -22,8 +22,6 @@ from pcareport.values import path
 from pcareport.write.files import all_or_nothing
 from pcareport.write.outputs import Material, files_named_in
 
-CHANGED = 3
-
 
 def report(arguments: Namespace, options: Options, console: Console) -> int:
     outputs = [path(name) for name in arguments.output]
@@ -83,16 +81,13 @@ def init(arguments: Namespace, options: Options, console: Console) -> int:
 
 
 def run(arguments: Namespace, options: Options, console: Console) -> int:
-    from pcareport.jobs.job import read_job
+    from pcareport.jobs.job_file import read_job
     from pcareport.jobs.runner import run_job
 
     job = read_job(path(arguments.job), arguments.period, arguments.given, options.progress)
-    outcomes, index = run_job(job, arguments.helper)
-    failures = list(terminal.failures(job.split, outcomes))
-    for failure in failures:
-        console.complain(failure)
+    result = run_job(job, arguments.helper)
+    for failure in result.failures():
+        console.complain(*failure)
     with suppress(PcaReportError):  # the work is done, so a lost log line must not hide the status
-        console.tell([terminal.log_line(job.period, outcomes, index)])
-    if failures:
-        return 2
-    return CHANGED if job.fail_on_change and any(outcome.changes for outcome in outcomes) else 0
+        console.tell([result.log_line()])
+    return result.status

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pcareport.analysis.naming import is_component
 from pcareport.analysis.result import Analysis
@@ -11,16 +10,11 @@ from pcareport.compose.choice import decision
 from pcareport.compose.nouns import OWN_NOUN
 from pcareport.compose.verdict import verdict
 from pcareport.compose.view import View
-from pcareport.errors import examples, listed
+from pcareport.errors import examples
 from pcareport.read.record import Column, Reading
 from pcareport.shortening import display_width, shortened
 from pcareport.text import Text, Voice, say
 from pcareport.write.outputs import Material
-
-if TYPE_CHECKING:
-    from pcareport.jobs.outcome import Outcome
-
-_ENGLISH = Voice.of("en").inline
 
 
 def summary(material: Material, written: list[Path], language: str) -> Iterator[Text]:
@@ -102,35 +96,3 @@ def scoring_notes(reading: Reading, filled: bool) -> Iterator[Text]:
     if reading.gaps:
         key = "terminal.gaps_filled" if filled else "terminal.gaps_unscored"
         yield say("terminal.indented", text=say(key, columns=examples(reading.gaps)))
-
-
-def failures(column: str | None, outcomes: list["Outcome"]) -> Iterator[str]:
-    """One message a cause, however many groups it stopped."""
-    for error in dict.fromkeys(outcome.error for outcome in outcomes if outcome.error):
-        values = (outcome.value for outcome in outcomes if outcome.error == error)
-        yield f"{column} = {listed(values)}: {error}"
-
-
-def log_line(period: str, outcomes: list["Outcome"], index: Path | None) -> str:
-    if index:
-        failed = sum(bool(outcome.error) for outcome in outcomes)
-        done = len(outcomes) - failed
-        counts = f"{done} report{'s' * (done != 1)}" + f", {failed} failed" * bool(failed)
-        changed = listed(outcome.value for outcome in outcomes if outcome.changes)
-        news = f"changed: {changed}" if changed else _calm(outcomes)
-        return f"{period}: {counts}; {news}; wrote {index}"
-    (outcome,) = outcomes
-    news = "; ".join(outcome.changes) or _calm(outcomes)
-    size = f"{outcome.n:,} rows × {outcome.p:,} variables, k = {outcome.k}"
-    news += "".join(f"; {_ENGLISH(doubt).rstrip('.')}" for doubt in outcome.doubts)
-    notes = f"; cautions: {outcome.cautions}" * bool(outcome.cautions)
-    return f"{period}: {size}; {news}{notes}; wrote {listed(outcome.written, 100, 1000)}"
-
-
-def _calm(outcomes: list["Outcome"]) -> str:
-    compared = [outcome for outcome in outcomes if outcome.compared]
-    if not compared:
-        return "nothing to compare with"
-    if all(each.blunt for each in compared):
-        return "too few rows to compare"
-    return "identical to the baseline" if all(each.identical for each in compared) else "no change"

@@ -1,186 +1,159 @@
-"""The section on what changed since the baseline."""
+"""The section on what changed since the baseline: levels, single rows, groups, structure."""
+
+from dataclasses import replace
 
 import numpy as np
 
-from pcareport.analysis.compare import SAME_COMPONENT, in_common, point
-from pcareport.analysis.comparison import Comparison
+from pcareport.analysis.comparison import Comparison, RowMove
+from pcareport.analysis.periods.trends import point
+from pcareport.compose import verdict
 from pcareport.compose.document import Block, Figure, Heading, Paragraph, Section, Table
-from pcareport.compose.verdict import levels, verdict
+from pcareport.compose.moves import level_table
+from pcareport.compose.restructuring import furthest, structure_blocks
 from pcareport.compose.view import View, row_name
-from pcareport.figures.change import Movement, Trend
-from pcareport.stats.change import MATERIAL_MOVE
-from pcareport.text import Component, Name, Number, Phrase, Reference, Text, say, some
+from pcareport.figures.change import Series, Trend
+from pcareport.stats import Array
+from pcareport.text import Component, Name, Number, Reference, Text, say
 
-_LISTED = 15
+_LISTED, _DRAWN, _NAMED = 12, 8, 30
+_EACH_WAY = 3
 
 
 def section(view: View) -> Section | None:
     comparison = view.analysis.comparison
     if comparison is None:
         return None
-    first, *rest = verdict(view, most=4)
-    test = say("change.test", figure=Reference("movement"), material=MATERIAL_MOVE)
-    order = np.argsort(-comparison.movement.distance, kind="stable")
-    order = order if view.complete else order[:_LISTED]
-    blocks: list[Block] = [
-        Paragraph([first], "lead"),
-        Paragraph([*rest, test]),
-        _movement(comparison, order),
-        Heading(say("change.components")),
-        *_components(view, comparison),
-        _loadings(view, comparison, order),
-        Heading(say("change.levels")),
-        *_means(view, comparison),
-        *_travels(comparison),
-        *_misfits(comparison),
-        *_trend(view, comparison),
+    how = "paired" if comparison.paired else "serial" if comparison.serial else "whole"
+    lead = [
+        verdict.conclusion(comparison),
+        say(f"change.how_{how}", rows=view.counted(comparison.paired)),
+    ]
+    blocks = [
+        Paragraph(lead, "lead"),
+        *_levels(view, comparison),
+        *_rows(view, comparison),
+        *_groups(view, comparison),
+        *structure_blocks(view, comparison),
     ]
     return Section("change", blocks)
 
 
-def _movement(comparison: Comparison, order: np.ndarray) -> Figure:
-    variables = [comparison.variables[at] for at in order]
-    plot = Movement(
-        names=[Name(name) for name in variables],
-        distance=comparison.movement.distance[order],
-        limit=np.maximum(comparison.movement.noise[order], MATERIAL_MOVE),
-        moved=[name in comparison.moved for name in variables],
-    )
-    return Figure(
-        "movement",
-        say("caption.movement"),
-        plot,
-        plot.height,
-        note=[*[say("note.movement")] * comparison.changed, *_furthest(comparison, order)],
-    )
+def _levels(view: View, comparison: Comparison) -> list[Block]:
+    p = len(comparison.variables)
+    most = p if view.complete else _LISTED
+    notes = [say("note.shifts"), *furthest(min(most, p), p)]
+    if any(level.rose + level.fell for level in comparison.levels):
+        notes.insert(0, say("note.like_for_like", rows=view.counted(comparison.paired)))
+    table = level_table(comparison, "means_then", say("caption.means_then"), most)
+    reference = Reference(table.name)
+    if count := len(comparison.shifted):
+        sentences = [say("change.count_shifted", count=count, p=p, table=reference)]
+        sentences += verdict.unsure(view, comparison)
+    else:
+        sentences = verdict.unsure(view, comparison) or [say("change.level")]
+        sentences.append(say("change.means", table=reference))
+    blocks: list[Block] = [replace(table, note=notes)]
+    if figure := _level_trend(view, comparison):
+        count = len(comparison.trend) + 1
+        sentences.append(say("change.level_trend", figure=Reference(figure.name), count=count))
+        blocks.append(figure)
+    return [Heading(say("change.levels")), Paragraph(sentences), *blocks]
 
 
-def _furthest(comparison: Comparison, order: np.ndarray) -> list[Phrase]:
-    total = len(comparison.variables)
-    return [say("note.furthest", shown=len(order), p=total)] * (len(order) < total)
-
-
-def _components(view: View, comparison: Comparison) -> list[Block]:
-    analysis, then = view.analysis, comparison.baseline
-    sizes = {"n0": then.n, "n1": analysis.n, "k0": then.k, "k1": analysis.k}
-    sentences = [say("change.sizes", table=Reference("components_then"), **sizes)]
-    turned = [
-        Component(pair.own) for pair in comparison.matches if pair.congruence < SAME_COMPONENT
+def _level_trend(view: View, comparison: Comparison) -> Figure | None:
+    points = [*comparison.trend, point(view.analysis)]
+    drifted = [level.name for drift in comparison.drifts for level in drift.levels]
+    names = [*comparison.shifted, *drifted, *(each.name for each in comparison.largest_levels)]
+    chosen = list(dict.fromkeys(names))[:_DRAWN]
+    panels = [
+        Series(Name(name), np.array([[each.means.get(name, np.nan)] for each in points]))
+        for name in comparison.variables
+        if name in chosen and sum(name in each.means for each in points) >= 3
     ]
-    if turned:
-        key = "change.turned" if comparison.changed else "change.turned_freely"
-        sentences.append(say(key, components=some(turned, 4)))
-    rows: list[list[Text]] = [
-        [
-            Component(pair.own),
-            Component(pair.other).code,
-            Number(before := comparison.ratios_before[pair.other], "pct1"),
-            Number(after := analysis.fit.ratios[pair.own], "pct1"),
-            Number(100 * (after - before), "s1"),
-            Number(pair.congruence),
-        ]
-        for pair in comparison.matches[: view.component_count()]
-    ]
-    terms = ("component", "counterpart", "ratio_before", "ratio_now", "points", "congruence")
-    header, notes = [say(f"term.{name}") for name in terms], [say("note.congruence")]
-    return [
-        Paragraph(sentences),
-        Table("components_then", say("caption.components_then"), header, rows, notes),
-    ]
+    if not panels:
+        return None
+    plot = Trend([each.period for each in points], panels)
+    notes = [say("note.level_trend"), *furthest(len(panels), len(comparison.variables))]
+    return Figure("level_trend", say("caption.level_trend"), plot, plot.height, note=notes)
 
 
-def _loadings(view: View, comparison: Comparison, order: np.ndarray) -> Table:
-    ours = in_common(view.analysis.variables, comparison.variables)[0]
-    pairs = comparison.matches[: view.component_count(4)]
-    header = [
-        say(f"term.{when}_of", component=Component(p.own))
-        for p in pairs
-        for when in ("before", "now")
-    ]
-    rows: list[list[Text]] = []
-    for at in order:
-        before, now = comparison.loadings_before[at], view.correlations[ours[at]]
-        values = [value for pair in pairs for value in (before[pair.other], now[pair.own])]
-        rows.append([Name(comparison.variables[at]), *map(view.correlation, values)])
-    notes = [say("note.loadings_then"), *_furthest(comparison, order)]
-    return Table(
-        "loadings_then", say("caption.loadings_then"), [say("term.variable"), *header], rows, notes
-    )
+def _rows(view: View, comparison: Comparison) -> list[Block]:
+    rows = [_row("jumped", move) for move in comparison.jumps]
+    for finding, moves in (("rose_most", comparison.rises), ("fell_most", comparison.falls)):
+        others = [move for move in moves if move.name not in comparison.rows_jumped]
+        rows += [_row(finding, move) for move in others[: None if view.complete else _EACH_WAY]]
+    sentences = verdict.standings(view, comparison, _NAMED)
+    sentences += verdict.comings_and_goings(comparison, _NAMED)
+    blocks: list[Block] = []
+    if rows:
+        key = "change.row_moves" if comparison.jumps else "change.no_jumps"
+        sentences.insert(0, say(key, noun=view.noun, table=Reference("row_moves")))
+        header = [say(f"term.{term}") for term in ("name", "standing", "what_moved", "difference")]
+        blocks.append(Table("row_moves", say("caption.row_moves", noun=view.noun), header, rows))
+    if not sentences:
+        return []
+    return [Heading(say("change.rows", noun=view.noun)), Paragraph(sentences), *blocks]
 
 
-def _means(view: View, comparison: Comparison) -> list[Block]:
-    ours = in_common(view.analysis.variables, comparison.variables)[0]
-    order = np.argsort(-np.abs(comparison.shifts), kind="stable")
-    order = order if view.complete else order[:6]
-    rows: list[list[Text]] = [
-        [
-            Name(name := comparison.variables[at]),
-            Number(comparison.means_before[at], "num"),
-            Number((view.analysis.core or view.analysis).fit.mean[ours[at]], "num"),
-            Number(comparison.shifts[at], "s2", strong=name in comparison.shifted),
-        ]
-        for at in order
-    ]
-    header = [say(f"term.{name}") for name in ("variable", "mean_before", "mean_now", "shift")]
-    notes = [say("note.shifts"), *_furthest(comparison, order)]
-    sentences = [*levels(comparison), say("change.means", table=Reference("means_then"))]
-    return [
-        Paragraph(sentences),
-        Table("means_then", say("caption.means_then"), header, rows, notes),
-    ]
+def _row(finding: str, move: RowMove) -> list[Text]:
+    subject = Name(move.variable) if move.variable else say("term.all_variables")
+    return [Name(move.name), say(f"term.{finding}"), subject, verdict.amount(move)]
 
 
-def _travels(comparison: Comparison) -> list[Block]:
+def _groups(view: View, comparison: Comparison) -> list[Block]:
+    """Trends where a history gives them; else the one step, unless the map has shown it."""
+    sentences: list[Text] = []
+    blocks: list[Block] = []
+    if figure := _group_trend(view, comparison):
+        sentences.append(say("change.group_trend", figure=Reference(figure.name)))
+        blocks.append(figure)
     if comparison.centre is None:
-        return [Paragraph([say("change.no_axes")])]
-    count = min(len(comparison.centre), 6)
+        sentences.append(say("change.no_axes"))
+    elif view.complete or not (figure or (comparison.paired and not comparison.groups)):
+        sentences.append(say("change.travels", table=Reference("travels")))
+        blocks.append(_travels(view, comparison, comparison.centre))
+    if not comparison.paired:
+        sentences += _misfits(comparison)
+    return [Heading(say("change.groups")), Paragraph(sentences), *blocks] if sentences else []
 
-    def row(name: Text, travelled: np.ndarray) -> list[Text]:
-        return [name, *(Number(value, "s2") for value in travelled[:count])]
 
-    rows = [row(say("term.all_rows"), comparison.centre)]
+def _group_trend(view: View, comparison: Comparison) -> Figure | None:
+    trends = comparison.group_trends
+    periods = sorted({period for trend in trends for period in trend.periods})
+    if len(periods) < 3:
+        return None
+    scores = np.full((2, len(periods), len(trends)), np.nan)
+    for at, trend in enumerate(trends):
+        scores[:, np.searchsorted(periods, trend.periods), at] = trend.scores.T
+    panels = [Series(view.final.component(axis), scores[axis]) for axis in range(2)]
+    plot = Trend(periods, panels, [Name(trend.name) for trend in trends])
+    note = [say("note.group_trend")]
+    return Figure("group_trend", say("caption.group_trend"), plot, plot.height, note=note)
+
+
+def _travels(view: View, comparison: Comparison, centre: Array) -> Table:
+    count = min(len(centre), 6)
+    moves: list[tuple[Text, Array]] = [(say("term.all_rows"), centre)]
     for each in comparison.groups:
-        rows.append(row(say("term.mean_of", name=Name(each.name)), each.after - each.before))
-    rows += [row(Name(each.name), each.after - each.before) for each in comparison.rows]
+        moves.append((say("term.mean_of", name=Name(each.name)), each.after - each.before))
+    if view.complete:
+        moves += [(Name(each.name), each.after - each.before) for each in comparison.rows]
+    rows = [[name, *(Number(value, "s2") for value in move[:count])] for name, move in moves]
     axes = [say("term.baseline_axis", component=Component(at)) for at in range(count)]
     header = [say("term.name"), *axes]
-    return [
-        Paragraph([say("change.travels", table=Reference("travels"))]),
-        Table("travels", say("caption.travels"), header, rows, [say("note.travels")]),
-    ]
+    return Table("travels", say("caption.travels"), header, rows, [say("note.travels")])
 
 
-def _misfits(comparison: Comparison) -> list[Block]:
+def _misfits(comparison: Comparison) -> list[Text]:
     misfits = comparison.misfits
     if misfits is None:
         return []
-    is_slight = 0 < misfits.count / misfits.screened - misfits.baseline_share < 0.03
-    sentence = say(
-        "change.misfits" if misfits.count else "change.all_fit",
-        count=misfits.count,
-        screened=misfits.screened,
-        share=misfits.count / misfits.screened,
-        before=misfits.baseline_share,
-        rows=[row_name(label) for label in misfits.labels],
-    )
+    if not misfits.count:
+        return [say("change.all_fit", screened=misfits.screened)]
+    count, screened, before = misfits.count, misfits.screened, misfits.baseline_share
     return [
-        Heading(say("change.new_rows")),
-        Paragraph([sentence, *[say("change.by_chance")] * is_slight]),
+        say(
+            "change.misfits", count=count, screened=screened, share=count / screened, before=before
+        ),
+        say("change.furthest_out", rows=[row_name(label) for label in misfits.labels]),
     ]
-
-
-def _trend(view: View, comparison: Comparison) -> list[Block]:
-    points = [*comparison.trend, point(view.analysis)]
-    if len(points) < 3:
-        return []
-    count = min(view.analysis.shown, *(len(each.ratios) for each in points))
-    plot = Trend(
-        periods=[each.period for each in points],
-        ratios=np.array([each.ratios[:count] for each in points]),
-        changed=[bool(each.changed) for each in points],
-    )
-    changes = [each.period for each in points if each.changed]
-    key = "change.trend_changed" if changes else "change.trend_steady"
-    sentence = say(key, count=len(points), periods=some(changes, 6), figure=Reference("trend"))
-    figure = Figure("trend", say("caption.trend"), plot, 150, note=[say("note.trend")])
-    return [Heading(say("change.trend")), Paragraph([sentence]), figure]

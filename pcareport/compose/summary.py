@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pcareport.compose import groups, ranking, types, verdict
+from pcareport.compose import groups, ranking, types
 from pcareport.compose.document import Block, Bullets, Figure, Paragraph, Section
 from pcareport.compose.maps import Cast, map_figure
 from pcareport.compose.meaning import Meaning, poles_table
+from pcareport.compose.moves import first_page
 from pcareport.compose.scores import timeline, variables_figure
 from pcareport.compose.source import omissions
 from pcareport.compose.view import View
@@ -48,7 +49,7 @@ def blocks(
     view: View, cast: Cast | None, raised: Sequence[Phrase], note: str | None
 ) -> list[Block]:
     """In a job what moved comes first, and the finding follows the map."""
-    news = [Paragraph(verdict.verdict(view), "alert")] if view.analysis.comparison else []
+    news = first_page(view)
     page: list[Block] = [block for block in news if not isinstance(block, Figure)]
     if note:
         page.append(Paragraph([say("summary.note", note=note)], "note"))

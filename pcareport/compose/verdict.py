@@ -1,13 +1,16 @@
-"""The verdict on what changed, for page 1, the terminal and the opening of its section."""
+"""The verdict and what moved, in sentences: for page 1, the terminal and the section."""
 
-from pcareport.analysis.compare import SAME_COMPONENT
-from pcareport.analysis.comparison import Comparison
+from collections.abc import Sequence
+
+from pcareport.analysis.comparison import SAME_COMPONENT, Comparison, Level, RowMove
 from pcareport.analysis.result import Analysis
+from pcareport.compose.types import name_of
 from pcareport.compose.view import View
 from pcareport.text import Component, Name, Number, Phrase, names, say, some
 
+Sentences = list[Phrase]
 _ODD_SIZE = 1.6  # times as many rows as before, or as few
-_NEW_UNIT = 8  # times the SD
+_NAMED = 3
 
 
 def baseline_name(comparison: Comparison) -> Phrase:
@@ -15,29 +18,57 @@ def baseline_name(comparison: Comparison) -> Phrase:
     return say("change.nameless") if period == "DataFrame" else say("change.named", period=period)
 
 
-def verdict(view: View, most: int = 1) -> list[Phrase]:
-    """A headline, doubts about the data, then structure, levels, variables and names."""
-    analysis, comparison = view.analysis, view.analysis.comparison
-    assert comparison is not None
+def conclusion(comparison: Comparison) -> Phrase:
     since = baseline_name(comparison)
     if comparison.identical:
-        return [say("change.identical", since=since)]
-    headlines = {
-        "changed": comparison.changed,
-        "other": comparison.anything,
-        "blunt": comparison.is_blunt,
-        "unchanged": True,
-    }
-    headline = next(key for key, holds in headlines.items() if holds)
-    sentences = [say(f"change.{headline}", since=since), *doubts(analysis)]
-    sentences += _movers(comparison, most) + levels(comparison)
-    for key, columns in (("added", comparison.added), ("removed", comparison.removed)):
-        sentences += [say(f"change.{key}", columns=names(columns, 3))] * bool(columns)
-    return sentences + _identities(analysis, comparison)
+        return say("change.identical", since=since)
+    if comparison.is_only_seasonal:
+        return say("change.verdict_seasonal", since=since)
+    return say(f"change.verdict_{comparison.verdict}", since=since)
 
 
-def doubts(analysis: Analysis) -> list[Phrase]:
-    """Signs of a file that is cut short, doubled, stale or mistyped."""
+def verdict(view: View) -> Sentences:
+    """All of it as one paragraph; nothing without a baseline."""
+    comparison = view.analysis.comparison
+    if comparison is None:
+        return []
+    headline, points = news(view, comparison)
+    return [*headline, *(sentence for point in points for sentence in point)]
+
+
+def news(view: View, comparison: Comparison) -> tuple[Sentences, list[Sentences]]:
+    """A headline, which is the verdict with its first reason, and then the other points."""
+    if comparison.identical:
+        return [conclusion(comparison)], []
+    shifts, drift = _shifts(view, comparison), _drifts(comparison)
+    has_new_shifts = set(comparison.shifted) != set(comparison.seasonal)
+    is_blunt = comparison.movement.is_blunt
+    # Each point, and whether it is a reason for the verdict.
+    points = [
+        (_columns(comparison), True),
+        (shifts, has_new_shifts or comparison.is_only_seasonal),
+        (unsure(view, comparison), comparison.verdict == "unknown"),
+        (_jumps(view, comparison), True),
+        (_movers(comparison), False),
+        (standings(view, comparison, _NAMED), False),
+        (comings_and_goings(comparison, _NAMED), bool(comparison.rows_gone)),
+        (spreads(comparison), not comparison.changed),
+        (structure(comparison, 1), comparison.changed or (is_blunt and not comparison.anything)),
+        (drift, comparison.verdict == "unchanged"),
+        (_on_the_year(comparison), False),
+        (identities(view.analysis, comparison), False),
+        (doubts(view.analysis), False),
+    ]
+    reason = next((point for point, is_reason in points if point and is_reason), [])
+    rest = [point for point, _ in points if point and point is not reason]
+    if comparison.verdict != "changed" or comparison.is_only_seasonal or not reason:
+        return [conclusion(comparison), *reason], rest
+    opening = say("change.because", since=baseline_name(comparison), reason=reason[0])
+    return [opening, *reason[1:]], rest
+
+
+def doubts(analysis: Analysis) -> Sentences:
+    """Signs of a file that is cut short, doubled, stale or mistyped, or of a gap in the history."""
     comparison = analysis.comparison
     if comparison is None or comparison.identical:
         return []
@@ -49,12 +80,138 @@ def doubts(analysis: Analysis) -> list[Phrase]:
         sentences.append(say("change.repeated", count=comparison.repeated, now=now))
     if wild := sum(comparison.set_aside):
         sentences.append(say("change.set_aside", count=wild, now=comparison.set_aside[1]))
+    if wanted := comparison.wanted_period:
+        sentences.append(say("change.not_stored", wanted=wanted, since=baseline_name(comparison)))
     return sentences
 
 
-def _movers(comparison: Comparison, most: int) -> list[Phrase]:
-    moved = comparison.moved
-    sentences = [say("change.moved", columns=names(moved, 4))] * (len(moved) > 1)
+def new_unit(name: str, factor: float) -> Phrase:
+    key, times = ("change.unit", factor) if factor > 1 else ("change.unit_smaller", 1 / factor)
+    return say(key, name=Name(name), times=Number(times, "int"))
+
+
+def _columns(comparison: Comparison) -> Sentences:
+    renamed = comparison.renamed
+    sentences = [new_unit(*entry) for entry in list(comparison.units.items())[:_NAMED]]
+    for old, new in list(renamed.items())[:_NAMED]:
+        sentences.append(say("change.renamed", old=Name(old), new=Name(new)))
+    if added := [name for name in comparison.added if name not in renamed.values()]:
+        sentences.append(say("change.added", columns=names(added, _NAMED)))
+    if removed := [name for name in comparison.removed if name not in renamed]:
+        sentences.append(say("change.removed", columns=names(removed, _NAMED)))
+    return sentences
+
+
+def _shifts(view: View, comparison: Comparison) -> Sentences:
+    shifted = comparison.levels_of([n for n in comparison.shifted if n not in comparison.units])
+    if not shifted:
+        return []
+    sentences = []
+    for way in dict.fromkeys(level.way for level in shifted):
+        own = [level for level in shifted if level.way == way]
+        if len(own) == len(comparison.variables) > _NAMED:
+            sentences.append(say(f"change.all_{way}", count=len(own), items=_items(own[:2])))
+        else:
+            sentences.append(say(f"change.levels_{way}", items=_items(own)))
+    first = shifted[0]
+    if comparison.paired and max(first.rose, first.fell) == comparison.paired:
+        rows = view.counted(comparison.paired)
+        sentences.append(say(f"change.everywhere_{first.way}", name=Name(first.name), rows=rows))
+    if comparison.seasonal and not comparison.is_only_seasonal:
+        sentences.append(say("change.seasonal", columns=names(comparison.seasonal, _NAMED)))
+    return sentences
+
+
+def unsure(view: View, comparison: Comparison) -> Sentences:
+    if not comparison.unsure:
+        return []
+    sentences = [say("change.unsure", items=_items(comparison.levels_of(comparison.unsure)))]
+    if not comparison.paired and not comparison.serial:
+        sentences.append(say("change.unpaired", noun=view.noun))
+    return sentences
+
+
+def spreads(comparison: Comparison) -> Sentences:
+    items = [
+        say("change.stretch", name=Name(name), times=Number(times, "f1" if times > 1 else "f2"))
+        for name, times in comparison.stretched_beyond_level.items()
+    ]
+    return [say("change.stretched", items=some(items, _NAMED))] if items else []
+
+
+def _on_the_year(comparison: Comparison) -> Sentences:
+    year_ago = comparison.year_ago
+    if year_ago is None or year_ago.period == comparison.baseline.period:
+        return []
+    if not year_ago.shifted:
+        return [say("change.on_year_steady", period=year_ago.period)]
+    told = {level.name for drift in comparison.drifts for level in drift.levels}
+    each = {level.name: level for level in year_ago.levels}
+    if moved := [each[name] for name in year_ago.shifted if name not in told]:
+        return [say("change.on_year", period=year_ago.period, items=_items(moved))]
+    return []
+
+
+def _drifts(comparison: Comparison) -> Sentences:
+    return [
+        say("change.drift", period=each.period, items=_items(each.levels))
+        if each.levels
+        else say("change.structure_drift", period=each.period, columns=names(each.moved, _NAMED))
+        for each in comparison.drifts
+    ]
+
+
+def _jumps(view: View, comparison: Comparison) -> Sentences:
+    told = {move.name: _row_item(move) for move in comparison.jumps}
+    items = [told.get(label, Name(label)) for label in comparison.rows_jumped]
+    return [say("change.jumped", items=some(items, _NAMED), noun=view.noun)] if items else []
+
+
+def _movers(comparison: Comparison) -> Sentences:
+    parts = []
+    for way, moves in (("rose", comparison.rises), ("fell", comparison.falls)):
+        if others := [move for move in moves if move.name not in comparison.rows_jumped]:
+            parts.append(say(f"change.{way}_most", items=list(map(_row_item, others[:2]))))
+    key = "change.other_movers" if comparison.rows_jumped else "change.movers"
+    return [say(key, parts=tuple(parts))] if parts else []
+
+
+def standings(view: View, comparison: Comparison, most: int) -> Sentences:
+    sentences = []
+    if ranks := [
+        say("change.rank", name=Name(move.name), before=move.before, after=move.after)
+        for move in comparison.ranks[:most]
+    ]:
+        sentences.append(say("change.ranks", items=ranks))
+    if types := [
+        say(
+            "change.type",
+            name=Name(m.name),
+            before=name_of(view, m.before),
+            after=name_of(view, m.after),
+        )
+        for m in comparison.types
+    ]:
+        sentences.append(say("change.types", items=some(types, most)))
+    return sentences
+
+
+def comings_and_goings(comparison: Comparison, most: int) -> Sentences:
+    return [
+        say(f"change.{key}", items=names(labels, most))
+        for key, labels in (("gone", comparison.rows_gone), ("new", comparison.rows_new))
+        if labels
+    ]
+
+
+def structure(comparison: Comparison, most: int) -> Sentences:
+    if comparison.movement.is_blunt:
+        return [say("change.blunt_serial" if comparison.serial else "change.blunt")]
+    if not comparison.changed:
+        return [say("change.unchanged")]
+    sentences = [say("change.changed")]
+    if len(comparison.moved) > 1:
+        sentences.append(say("change.moved", columns=names(comparison.moved, 4)))
     for name, (lost, gained) in list(comparison.partners.items())[:most]:
         key = "switched" if lost and gained else "fell" if lost else "rose" if gained else "drifted"
         if both := tuple(other for other in lost if other in gained):
@@ -65,31 +222,34 @@ def _movers(comparison: Comparison, most: int) -> list[Phrase]:
     return sentences
 
 
-def levels(comparison: Comparison) -> list[Phrase]:
-    shifts = dict(zip(comparison.variables, comparison.shifts, strict=True))
-    rescaled = [name for name, x in comparison.stretched.items() if max(x, 1 / x) > _NEW_UNIT]
-    shifted = [
-        say("change.shift", name=Name(name), shift=shifts[name])
-        for name in comparison.shifted
-        if name not in rescaled
-    ]
-    stretched = [
-        say("change.stretch", name=Name(name), times=Number(times, "f1" if times > 1 else "num"))
-        for name, times in comparison.stretched.items()
-    ]
-    sentences = [say("change.level")] * (not comparison.shifted)
-    sentences += [say("change.shifted", items=some(shifted, 3))] * bool(shifted)
-    sentences += [say("change.stretched", items=some(stretched, 3))] * bool(stretched)
-    return sentences + [say("change.unit", columns=names(rescaled, 3))] * bool(rescaled)
-
-
-def _identities(analysis: Analysis, comparison: Comparison) -> list[Phrase]:
-    moves = [
+def identities(analysis: Analysis, comparison: Comparison) -> Sentences:
+    sentences = []
+    if moves := [
         say("change.swap", now=Component(pair.own), before=Component(pair.other))
         for pair in comparison.matches
         if pair.own != pair.other and pair.congruence >= SAME_COMPONENT
-    ]
+    ]:
+        sentences.append(say("change.swapped", moves=some(moves, _NAMED)))
     given = analysis.anchor.labels if analysis.anchor else {}
-    withheld = any(entry not in analysis.labels.values() for entry in given.values())
-    sentences = [say("change.swapped", moves=some(moves, 3))] * bool(moves)
-    return sentences + [say("change.unnamed")] * withheld
+    if any(entry not in analysis.labels.values() for entry in given.values()):
+        sentences.append(say("change.unnamed"))
+    return sentences
+
+
+def _items(levels: Sequence[Level]) -> object:
+    items = [say("change.item", name=Name(each.name), change=amount(each)) for each in levels]
+    return some(items, _NAMED)
+
+
+def _row_item(move: RowMove) -> Phrase:
+    if move.variable is None:
+        return say("change.item", name=Name(move.name), change=amount(move))
+    variable = Name(move.variable)
+    return say("change.row_item", name=Name(move.name), variable=variable, change=amount(move))
+
+
+def amount(move: Level | RowMove) -> Phrase:
+    if move.growth is None:
+        return say("change.in_sds", value=move.shift)
+    key = "change.percent" if abs(move.growth) >= 0.0995 else "change.small_percent"
+    return say(key, value=100 * move.growth)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -9,10 +10,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from pcareport.figures.panel import Key, Panel, legend, number_ticks
-from pcareport.figures.style import DASHED, FAINT, INK, MARKERS, SMALL
+from pcareport.figures.panel import Key, Panel, Range, Ticks, legend, number_ticks
+from pcareport.figures.style import DASHED, FAINT, INK, MARKERS, QUIET, SMALL
 from pcareport.fonts import text_width
-from pcareport.text import Component, Number, Text, say
+from pcareport.text import Number, Text, say
 
 if TYPE_CHECKING:
     from pcareport.figures.canvas import Canvas
@@ -53,30 +54,84 @@ class Movement:
 
 
 @dataclass(frozen=True)
+class Series:
+    title: Text
+    values: Values  # periods × lines; NaN where a period has none
+    are_shares: bool = False
+
+
+@dataclass(frozen=True)
 class Trend:
-    """Each component's share of the variance, period by period."""
+    """A small panel for each series, period by period."""
 
     periods: Sequence[str]
-    ratios: Values
-    changed: Sequence[bool]
+    panels: Sequence[Series]
+    lines: Sequence[Text] = ()  # their names, where a panel has several
+    changes: Sequence[str] = ()  # periods to mark
+
+    @property
+    def across(self) -> int:
+        return len(self.panels) if len(self.panels) <= 4 else math.ceil(len(self.panels) / 2)
+
+    @property
+    def height(self) -> float:
+        return 130 if self.lines else 76 * math.ceil(len(self.panels) / self.across)
 
     def draw(self, canvas: Canvas) -> None:
-        styles = zip(range(self.ratios.shape[1]), canvas.palette.groups, MARKERS, strict=False)
-        keys = [Key(Component(at), colour, marker) for at, colour, marker in styles]
-        flag = [Key(say("figure.changed"), canvas.palette.warning, dashes=DASHED)] * any(
-            self.changed
-        )
-        span, steps = (0.0, self.ratios.max() * 1.15), np.arange(len(self.periods))
-        top = legend(canvas, keys + flag)
-        panel = Panel(canvas, 42, 28, canvas.width - 10, top, (-0.5, len(self.periods) - 0.5), span)
-        for step in np.flatnonzero(self.changed).tolist():
-            panel.upright(step, canvas.palette.warning, DASHED)
-        for key, column in zip(keys, self.ratios.T, strict=True):
-            canvas.lines([panel.at(steps, column)], key.colour, 0.9)
-            canvas.points(panel.at(steps, column), key.colour, key.marker or "o")
-        every = int(len(self.periods) * 42 / canvas.width) + 1
-        room = every * (canvas.width - 60) / len(self.periods) - 3
-        ticks = [(step, canvas.words(self.periods[step], room, SMALL)) for step in steps[::-every]]
-        panel.axis("bottom", say("term.period"), ticks)
-        shares = number_ticks(canvas, span, 100)
-        panel.axis("left", say("term.ratio"), [(at, Number(at, "pct0")) for at, _ in shares])
+        styles = zip(self.lines, canvas.palette.groups, MARKERS, strict=False)
+        lines = [Key(*style) for style in styles]
+        keys = list(lines)
+        if self.changes:
+            keys.append(Key(say("figure.changed"), canvas.palette.warning, dashes=DASHED))
+        top = legend(canvas, keys)
+        width, height = canvas.width / self.across, top / math.ceil(len(self.panels) / self.across)
+        for at, series in enumerate(self.panels):
+            row, column = divmod(at, self.across)
+            frame = (
+                column * width,
+                top - (row + 1) * height,
+                (column + 1) * width,
+                top - row * height,
+            )
+            self._draw_panel(canvas, series, lines or [Key("", canvas.palette.accent)], *frame)
+
+    def _draw_panel(
+        self,
+        canvas: Canvas,
+        series: Series,
+        lines: Sequence[Key],
+        left: float,
+        bottom: float,
+        right: float,
+        top: float,
+    ) -> None:
+        span, ticks = _scale(canvas, series)
+        left += max(text_width(canvas.words(label), SMALL) for _, label in ticks) + 5
+        last = len(self.periods) - 1
+        panel = Panel(canvas, left, bottom + 17, right - 8, top - 12, (-0.4, last + 0.4), span)
+        canvas.text(left, top - 4, canvas.words(series.title, right - left - 4), "left")
+        for value, label in ticks:
+            panel.across(value)
+            canvas.text(left - 3, panel.at(0, value)[1], label, "right", QUIET, SMALL)
+        for period in self.changes:
+            panel.upright(self.periods.index(period), canvas.palette.warning, DASHED)
+        for key, values in zip(lines, series.values.T, strict=False):
+            steps = np.flatnonzero(~np.isnan(values))
+            places = panel.at(steps, values[steps])
+            canvas.lines([places], key.colour, 1)
+            canvas.points(places if key.marker else places[-1], key.colour, key.marker or "o", 3)
+        room = (panel.right - left) / 2 - 2
+        for x, align, step in ((left, "left", 0), (panel.right, "right", last)):
+            words = canvas.words(self.periods[step], room, SMALL)
+            canvas.text(x, bottom + 10, words, align, QUIET, SMALL)
+
+
+def _scale(canvas: Canvas, series: Series) -> tuple[Range, Ticks]:
+    """At least a fifth of the level, so that noise does not look like a trend."""
+    low, high = np.nanmin(series.values), np.nanmax(series.values)
+    reach = max(0.6 * (high - low), abs(high + low) / 20, 1e-9)
+    span = ((low + high) / 2 - reach, (low + high) / 2 + reach)
+    if series.are_shares:
+        span = (0, 1.1 * high)
+        return span, [(at, Number(at, "pct0")) for at, _ in number_ticks(canvas, span, 0)]
+    return span, number_ticks(canvas, span, 0)

@@ -2,12 +2,14 @@
 
 import os
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
-from pcareport.jobs.job import Job, relative
-from pcareport.jobs.outcome import Outcome
+from pcareport.jobs.job import Job
+from pcareport.jobs.names import relative
+from pcareport.jobs.outcome import Outcome, joined
 from pcareport.options import Options
-from pcareport.text import Voice, format_number, say
+from pcareport.text import Phrase, Voice, format_number, say
 from pcareport.write.html import fill_template
 
 
@@ -17,6 +19,15 @@ def to_index(job: Job, options: Options, outcomes: list[Outcome]) -> str:
     def link(path: Path) -> str:
         return quote(os.fsencode(relative(path, job.index.parent)))
 
+    def worded(outcome: Outcome) -> dict[str, object]:
+        error = (say("index.unexpected"),) if outcome.is_unexpected else outcome.error
+        news = [*outcome.reasons] if outcome.verdict in ("changed", "unknown") else []
+        news += outcome.remarks
+        return vars(outcome) | {
+            "error": voice.inline(_without_folders(error)) if error else None,
+            "news": voice.translators[0](joined(news)) if news else "",
+        }
+
     return fill_template(
         options,
         "index.html",
@@ -25,13 +36,25 @@ def to_index(job: Job, options: Options, outcomes: list[Outcome]) -> str:
         words=lambda key: voice.inline(say(key)),
         percent=lambda share: format_number(share, "pct1"),
         link=link,
-        outcomes=[(outcome, _status(outcome)) for outcome in outcomes],
+        outcomes=[(worded(outcome), _status(outcome)) for outcome in outcomes],
     )
 
 
 def _status(outcome: Outcome) -> str:
     if outcome.error:
         return "failed"
-    if outcome.changes:
-        return "changed" if outcome.structure_changed else "shifted"
-    return "unchanged" if outcome.compared else "first"
+    if outcome.verdict == "changed" and not outcome.structure_changed:
+        return "shifted"
+    return outcome.verdict or "first"
+
+
+def _without_folders(text: Any) -> Any:
+    """The index is published, and must not tell how the machine's folders are laid out."""
+    match text:
+        case Phrase():
+            return say(text.key, **{key: _without_folders(v) for key, v in text.values.items()})
+        case list() | tuple():
+            return type(text)(map(_without_folders, text))
+        case str() if Path(text).is_absolute() or text.startswith(".."):
+            return Path(text).name
+    return text

@@ -4,13 +4,12 @@ import datetime
 import re
 import unicodedata
 from dataclasses import dataclass
-from typing import Literal, Self, get_args
+from typing import Literal, Self
 
 from pcareport.errors import PcaReportError
 from pcareport.text import say
 
 Every = Literal["month", "quarter", "year", "week"]
-EVERY: tuple[Every, ...] = get_args(Every)
 _FORMS: dict[Every, str] = {
     "year": r"(\d{4})()(?:年度?)?",
     "month": r"(\d{4})[-/.年]?(0?[1-9]|1[0-2])月?",

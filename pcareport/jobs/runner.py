@@ -1,164 +1,142 @@
-"""Run a job: compare with the history, write the outputs, then add to the history."""
+"""Run a job: compare with the history, then publish the outputs and the history together."""
 
-import gc
 import tempfile
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Executor
 from contextlib import contextmanager
-from dataclasses import replace
-from importlib import import_module
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from pcareport import processes
-from pcareport.analysis.compare import TREND_LENGTH, same_data, with_comparison, with_trend
+from pcareport.analysis.compare import with_comparison
+from pcareport.analysis.periods.seasons import with_past
 from pcareport.analysis.result import Analysis
 from pcareport.analysis.run import run
-from pcareport.api import check_outputs
 from pcareport.errors import PcaReportError
+from pcareport.jobs.history import locked
 from pcareport.jobs.index import to_index
-from pcareport.jobs.job import STORED, Job, Task, file_names
-from pcareport.jobs.outcome import Outcome, outcome_of
+from pcareport.jobs.job import Job, Task
+from pcareport.jobs.names import file_names
+from pcareport.jobs.outcome import Outcome, Result, outcome_of
 from pcareport.read.split import Piece, split
 from pcareport.read.table import Table, input_paths, open_table
-from pcareport.store.loading import DamagedAnalysis, as_analysis, load
-from pcareport.store.saving import to_json
-from pcareport.threads import cores
-from pcareport.write.files import all_or_nothing, refuse_overwriting, remove_drafts
-from pcareport.write.outputs import Material, write_outputs
-
-_WAIT_FOR_LOCK = 600  # seconds
-_MOST_WORKERS = 8
-_REPORTS_A_WORKER = 20  # then it is replaced: the libraries underneath keep a little of each
+from pcareport.store.loading import as_analysis
+from pcareport.text import say
+from pcareport.workers import in_parallel
+from pcareport.write.files import Batch, all_or_nothing, drafting, refuse_overwriting, remove_drafts
+from pcareport.write.outputs import Material, check_outputs, files_named_in, write_outputs
+from pcareport.write.typesetter import Typesetter
 
 
-def run_job(job: Job, helper: Executor | None) -> tuple[list[Outcome], Path | None]:
-    """The outcome of each report, and the path of their index if the job is split."""
+@dataclass(frozen=True)
+class _Group:
+    task: Task
+    piece: Piece
+    inputs: list[Path]
+
+
+def run_job(job: Job, helper: Typesetter | None) -> Result:
     task, inputs = job.task(file_name="index"), [job.path, *input_paths(job.data)]
-    check_outputs(task.outputs, inputs, task.options)
+    _check(task, inputs)
     for path in inputs:
         if not path.exists():
-            raise PcaReportError(f"There are no data for {job.period}: {path} does not exist.")
+            period = str(job.period)
+            raise PcaReportError(say("error.no_data_for_period", period=period, path=str(path)))
     table = open_table(job.data, task.options)
     if job.split is None:
-        return [_run_task(task, table, helper)], None
+        with _publishing(job, _files(task), inputs) as batch:
+            return Result(job, [_report(task, table, batch, helper)])
     if helper:
         helper.shutdown()
     with tempfile.TemporaryDirectory(prefix="pcareport-") as folder:
         pieces = split(table, task.options, job.split, Path(folder))
-        names = file_names(list(pieces))
-        work = [(job.task(value, names[value]), piece) for value, piece in pieces.items()]
-        for each, _ in work:
-            check_outputs(each.outputs, inputs, each.options)
-        refuse_overwriting([job.index], inputs)
-        # With no writable home, matplotlib makes a temporary one, which workers would leave behind.
-        import_module("matplotlib.font_manager")
-        outcomes = [*_in_parallel(work), *_vanished(job, {each.history for each, _ in work})]
-    with all_or_nothing() as batch:
-        batch.write(job.index, to_index(job, task.options, outcomes).encode())
-    return outcomes, job.index
+        return Result(job, _run_split(job, task, pieces, inputs))
 
 
-def _vanished(job: Job, present: set[Path | None]) -> list[Outcome]:
-    """A group that is missing from the export must not pass unnoticed."""
-    message = (
-        f"No rows for {job.period}, though the period before had some. "
-        "If it has closed, do nothing: the next period will not expect it."
-    )
-    last = job.last_histories()
-    return [Outcome(name, message) for history, name in last.items() if history not in present]
+def _run_split(
+    job: Job, whole: Task, pieces: dict[str, Piece], inputs: list[Path]
+) -> list[Outcome]:
+    """Workers only draft. Every good group's files then appear at once, with the index."""
+    names = file_names(list(pieces))
+    groups = [
+        _Group(job.task(value, names[value]), piece, inputs) for value, piece in pieces.items()
+    ]
+    for group in groups:
+        _check(group.task, inputs, job.index)
+    files = [job.index, *(path for group in groups for path in _files(group.task))]
+    outcomes = [Outcome(group.task.value, (say("error.group_killed"),)) for group in groups]
+    with _publishing(job, files, inputs) as batch:
+        for at, result in in_parallel(_draft_group, groups):
+            if result:
+                outcomes[at], drafts = result
+                batch.adopt(drafts)
+        outcomes += _vanished(job, groups)
+        batch.write(job.index, to_index(job, whole.options, outcomes).encode())
+    return outcomes
 
 
-def _in_parallel(work: list[tuple[Task, Piece]]) -> Iterator[Outcome]:
-    step = min(cores(), _MOST_WORKERS) * _REPORTS_A_WORKER
-    for first in range(0, len(work), step):
-        batch = work[first : first + step]
-        for (task, piece), outcome in zip(batch, _attempt(batch), strict=True):
-            # One killed worker breaks the whole pool, so each of its victims tries again alone.
-            outcome = outcome or _attempt([(task, piece)])[0]
-            yield outcome or Outcome(task.value, "Its process was killed, perhaps for memory.")
+def _check(task: Task, inputs: list[Path], *index: Path) -> None:
+    check_outputs(task.outputs, inputs, task.options)
+    refuse_overwriting(index, [*inputs, *files_named_in(task.options)])
+    if task.history:
+        task.history.refuse_outputs([*task.outputs, *index])
 
 
-def _attempt(work: list[tuple[Task, Piece]]) -> list[Outcome | None]:
-    try:
-        pool = processes.pool(min(cores(), _MOST_WORKERS, len(work)))
-    except (OSError, NotImplementedError):  # some sandboxes have no semaphores
-        return [_run_piece(*pair) for pair in work]
-    try:
-        futures = [pool.submit(_run_piece, *pair) for pair in work]
-        return [None if future.exception() else future.result() for future in futures]
-    except BrokenExecutor:
-        return [None] * len(work)
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _run_piece(task: Task, piece: Piece) -> Outcome:
-    try:
-        return _run_task(replace(task, options=piece.narrowed(task.options)), piece.table(), None)
-    except Exception as error:  # one bad group must not stop the rest
-        known = isinstance(error, PcaReportError | OSError)
-        return Outcome(task.value, str(error) if known else f"{type(error).__name__}: {error}")
-    finally:
-        gc.collect()
-
-
-def _run_task(task: Task, table: Table, helper: Executor | None) -> Outcome:
-    options = task.options
-    with _locked(task):
-        earlier, later = _stored(task)
-        previous = [*earlier.values()][-1] if earlier else None
-        baseline = as_analysis(options.baseline or previous)
-        analysis = with_comparison(run(table, options, baseline, task.period), baseline)
-        for path, other in (earlier | later).items():
-            if same_data(analysis, other):
-                raise PcaReportError(
-                    f"The data for {task.period} are identical to those of {path.stem}, so they "
-                    f"are not a new period. Supply the right data, or delete {path} if that "
-                    "period was the mistake."
-                )
-        if earlier:
-            analysis = with_trend(analysis, earlier.values())
-        material = Material(analysis, options, helper)
-        with all_or_nothing() as batch:
-            written = write_outputs(material, task.outputs, batch)
-            if task.history:
-                content = to_json(analysis, with_positions=True).encode()
-                batch.write(task.history / f"{task.period}.json", content)
-    return outcome_of(task.value, analysis, material.document, written)
-
-
-def _stored(task: Task) -> tuple[dict[Path, Analysis], dict[Path, Analysis]]:
-    """The periods before this one, in order; and the newest, if this is a rerun or a back-fill."""
-    paths = sorted(task.history.glob(STORED)) if task.history else []
-    earlier = [path for path in paths if path.stem < task.period][-TREND_LENGTH:]
-    later = [path for path in paths if path.stem > task.period][-1:]
-    return {path: _load(path) for path in earlier}, {path: _load(path) for path in later}
-
-
-def _load(path: Path) -> Analysis:
-    try:
-        return load(path)
-    except DamagedAnalysis:
-        raise PcaReportError(
-            f"{path} is damaged. Delete it, or run the job again with --period {path.stem}."
-        ) from None
+def _files(task: Task) -> list[Path]:
+    return [*task.outputs, task.history.path(task.period)] if task.history else task.outputs
 
 
 @contextmanager
-def _locked(task: Task) -> Iterator[None]:
-    """Runs that share a history take turns. The system frees the lock of a run that is killed."""
-    if task.history is None:
-        yield
-        return
-    task.history.mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(task.history / ".lock", timeout=_WAIT_FOR_LOCK):
-            for path in (*task.outputs, task.history / f"{task.period}.json"):
+def _publishing(job: Job, files: list[Path], inputs: list[Path]) -> Iterator[Batch]:
+    """Drafts that a killed run or a killed worker left behind go too."""
+    with locked(job.history_root):
+        with all_or_nothing(inputs) as batch:
+            yield batch
+        littered = {
+            folder for folder in {path.parent for path in files} if any(folder.glob(".*.part"))
+        }
+        for path in files:
+            if path.parent in littered:
                 remove_drafts(path)
-            yield
-    except Timeout:
-        raise PcaReportError(
-            f"Another run is still using {task.history}. Try again later."
-        ) from None
+
+
+def _vanished(job: Job, groups: list[_Group]) -> list[Outcome]:
+    """A group that is missing from the export must not pass unnoticed."""
+    present = {group.task.history.folder for group in groups if group.task.history}
+    error = (say("error.group_vanished", period=str(job.period)),)
+    return [Outcome(name, error) for path, name in job.last_groups().items() if path not in present]
+
+
+def _draft_group(group: _Group) -> tuple[Outcome, Batch]:
+    """One bad group must not stop the rest."""
+    task = replace(group.task, options=group.piece.narrowed(group.task.options))
+    try:
+        with drafting(group.inputs) as batch:
+            return _report(task, group.piece.table(), batch, None), batch
+    except PcaReportError as error:
+        return Outcome(task.value, error.args), Batch()
+    except Exception as error:
+        return Outcome(
+            task.value, (f"{type(error).__name__}: {error}",), is_unexpected=True
+        ), Batch()
+
+
+def _report(task: Task, table: Table, batch: Batch, helper: Typesetter | None) -> Outcome:
+    analysis = _analysed(task, table)
+    material = Material(analysis, task.options, helper, confidential=task.value is not None)
+    written = write_outputs(material, task.outputs, batch)
+    if task.history:
+        task.history.add(analysis, batch)
+    return outcome_of(task.value, material, written)
+
+
+def _analysed(task: Task, table: Table) -> Analysis:
+    history, baseline = task.history, as_analysis(task.options.baseline)
+    compare = "previous" if baseline else task.compare
+    if history and not baseline:
+        baseline = history.baseline(compare)
+    analysis = run(table, task.options, baseline, str(task.period))
+    if history:
+        history.refuse_repeat(analysis)
+    analysis = with_comparison(analysis, baseline)
+    return (
+        with_past(analysis, history.past(baseline, compare)) if history and baseline else analysis
+    )

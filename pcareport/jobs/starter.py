@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from pcareport.errors import PcaReportError, listed
-from pcareport.jobs.job import relative
+from pcareport.jobs.names import relative
 from pcareport.options import Options
 from pcareport.read import account
 from pcareport.read.source import Pass, Source
 from pcareport.read.table import open_table
-from pcareport.text import catalogue
+from pcareport.text import catalogue, say
 from pcareport.write.files import all_or_nothing
 from pcareport.write.html import fill_template
 
@@ -25,9 +25,9 @@ _MONTH = re.compile(r"((?:19|20)\d\d)[-/.年]?(1[0-2]|0?[1-9])")
 def write_starter(data: Path, job: Path, given: Mapping[str, Any]) -> str | None:
     """The options in `given` become keys. Returns the period, if the data's name holds one."""
     if job.exists():
-        raise PcaReportError(f"{job} already exists. Delete it, or choose another name with -o.")
+        raise PcaReportError(say("error.job_exists", path=str(job)))
     if str(data) == "-":
-        raise PcaReportError("A job reads a file, not standard input. Name the file.")
+        raise PcaReportError(say("error.job_from_stream"))
     options = Options().updated(given)
     result: Pass[Any]
     source, result = Source.of(open_table(data, options), options).settle(None)

@@ -6,7 +6,7 @@ Content = dict[str, Any]
 
 
 def migrated(content: Content) -> Content:
-    return _with_recipe(content) if content["schema_version"] == 1 else content
+    return _with_levels(_with_recipe(content)) if content["schema_version"] == 1 else content
 
 
 def _with_recipe(content: Content) -> Content:
@@ -26,3 +26,19 @@ def _with_recipe(content: Content) -> Content:
         "logged": settings["logged"],
     }
     return content | {"recipe": recipe}
+
+
+def _with_levels(content: Content) -> Content:
+    """Version 1 gives the moves of the means in standard deviations alone."""
+    if not (comparison := content.get("comparison")):
+        return content
+    means = dict(
+        zip(content["variables"], (content.get("core") or content)["fit"]["mean"], strict=True)
+    )
+    by_variable = (comparison[key] for key in ("variables", "means_before", "shifts"))
+    unknown = {"growth": None, "rose": 0, "fell": 0}
+    levels = [
+        {"name": name, "before": before, "after": means[name], "shift": shift} | unknown
+        for name, before, shift in zip(*by_variable, strict=True)
+    ]
+    return content | {"comparison": comparison | {"levels": levels}}

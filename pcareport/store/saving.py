@@ -48,4 +48,4 @@ def _without_positions(analysis: Analysis) -> Analysis:
             Travel(r.name, np.zeros_like(r.after), r.after - r.before) for r in comparison.rows
         )
         comparison = replace(comparison, rows=tuple(moves))
-    return replace(analysis, groups=groups, comparison=comparison, positions={})
+    return replace(analysis, groups=groups, comparison=comparison, positions={}, memory=None)

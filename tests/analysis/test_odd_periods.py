@@ -44,7 +44,7 @@ def test_a_changed_spread_is_told_apart_from_structure_and_level(month):
 def test_a_new_unit_is_suspected(month):
     later = month(1).assign(v02=lambda rows: 1000 * rows.v02)
     text = said(pcareport.analyze(later, baseline=pcareport.analyze(month(0))))
-    assert text.startswith("Something has changed") and "whether the unit of v02" in text
+    assert "The unit of v02 seems to have changed" in text and "1,000 times" in text
 
 
 def test_a_short_stale_file_is_doubted(month):

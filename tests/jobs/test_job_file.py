@@ -6,7 +6,8 @@ import pytest
 from cli.harness import finish, start
 
 import pcareport
-from pcareport.jobs.job import parse_period, read_job
+from pcareport.jobs.job_file import read_job
+from pcareport.jobs.period import parse_period
 
 TEXT = """\
 # 月次
@@ -90,7 +91,7 @@ def test_the_command_line_overrides_the_job_and_has_its_own_folder(job, tmp_path
 
 def test_periods():
     for typed in ("2026-03", "2026-3", "2026/03", "202603", "2026年3月", "２０２６－０３"):
-        assert parse_period(typed) == "2026-03"
+        assert str(parse_period(typed)) == "2026-03"
     for typed in ("2026-13", "26-03", "2026-03-01", "../x", ""):
         with pytest.raises(pcareport.PcaReportError):
             parse_period(typed)
@@ -103,7 +104,7 @@ def test_the_default_period_is_the_last_full_month(monkeypatch):
             return cls(2027, 1, 31)
 
     monkeypatch.setattr(datetime, "date", NewYear)
-    assert parse_period(None) == "2026-12"
+    assert str(parse_period(None)) == "2026-12"
 
 
 def test_a_version_1_job_runs_with_its_branding(run, month):
@@ -157,6 +158,6 @@ def test_init_writes_a_job_that_reads_the_table(command, month, name, pattern):
 
 def test_the_command_that_init_suggests_works(command, month):
     month(1)
-    words = command("init", "2026-01.csv", "--lang", "ja").out.partition("then: pcareport")[2]
+    words = command("init", "2026-01.csv", "--lang", "ja").out.partition("pcareport ")[2]
     assert finish(start(*words.split())).status == 0
     assert Path("out/2026-01.pdf").exists() and Path("history/2026-01.json").exists()

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import pcareport
-from pcareport.jobs.job import read_job
+from pcareport.jobs.job_file import read_job
 
 
 @pytest.fixture
@@ -57,7 +57,7 @@ def test_odd_values_get_safe_and_distinct_files(job, month, run):
     assert set(index()) == {value or "(blank)" for value in values}
     assert len({analysis.eigenvalues.iloc[0] for _, analysis in index().values()}) == len(values)
     names = {path.name.casefold() for path in Path("out").glob("*.json")}
-    assert len(names) == len(values) == len(list(Path("history").iterdir()))
+    assert len(names) == len(values) == len(list(Path("history").glob("*/")))
     assert not any(re.search(r'[<>:"\\|?*]|^[-.~]|^con\.', name) for name in names)
 
 

@@ -59,7 +59,7 @@ def test_a_run_gives_up_on_a_lock_that_is_never_freed(job, month, run, monkeypat
 
     job()
     month(1)
-    monkeypatch.setattr("pcareport.jobs.runner._WAIT_FOR_LOCK", 0)
+    monkeypatch.setattr("pcareport.jobs.history._WAIT_FOR_LOCK", 0)
     with FileLock("history/.lock"):
         run(1).refused("Another run")
 

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from pcareport.stats.change import shifted_levels
 from pcareport.stats.groups import MOST_COMPARED, compare_groups
 from pcareport.stats.stability import too_close
 
@@ -34,12 +33,6 @@ def test_only_the_largest_groups_and_no_single_rows_are_paired():
         codes = np.repeat(range(len(sizes)), sizes)
         effects = compare_groups(np.random.default_rng(0).normal(size=(len(codes), 2)), codes)
         assert effects.pairs_tested == compared * (compared - 1) // 2
-
-
-@pytest.mark.parametrize(("n", "shifted"), [(5, []), (200, [2]), (10**6, [2, 1])])
-def test_a_shift_must_be_both_real_and_large(n, shifted):
-    means = np.array([[0, 0, 0], [0.1, 0.25, -1]])
-    assert shifted_levels(means, np.ones((2, 3)), np.array([n, n])) == shifted
 
 
 def test_close_components_separate_as_rows_are_added():

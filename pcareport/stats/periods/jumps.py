@@ -19,14 +19,20 @@ _LARGE_SHIFT = 1.0  # in SDs between units, for anything else
 @dataclass(frozen=True)
 class Jumps:
     scores: Array  # rows × variables: each change against the others' changes, signed
-    sizes: Array  # by row: the largest change that stands out, as a multiple of a large one
     rows: list[int]  # those that jumped, largest first
 
 
-def find_jumps(before: Array, after: Array, amounts: Flags) -> Jumps:
+def find_jumps(before: Array, after: Array, amounts: Flags, known: Flags) -> Jumps:
+    """Cells that are not `known` were filled in, and count for nothing."""
     n, p = before.shape
-    columns = [_surprises(before[:, at], after[:, at], amounts[at]) for at in range(p)]
-    scores, sizes = (np.column_stack(part) for part in zip(*columns, strict=True))
+    scores, sizes = np.zeros((2, n, p))
+    # What is absent twice shows nothing of the noise.
+    telling = known & ((before != 0) | (after != 0))
+    for at in np.flatnonzero(telling.sum(axis=0) >= FEWEST_PAIRS):
+        rows = telling[:, at]
+        scores[rows, at], sizes[rows, at] = _surprises(
+            before[rows, at], after[rows, at], amounts[at]
+        )
     # A median's spread is worth 37 % of the degrees of freedom (Rousseeuw and Croux, 1993).
     limit = max(_LEAST_SCORE, -stdtrit(max(0.37 * n, 2), ALPHA / (2 * n * (p + 1))))
     in_one = ((sizes >= 2) & (np.abs(scores) > limit)).any(axis=1)  # alone, it must go further
@@ -35,27 +41,24 @@ def find_jumps(before: Array, after: Array, amounts: Flags) -> Jumps:
     standing_out = np.where(np.abs(scores) > 3, sizes, 0).max(axis=1)
     jumped = in_one | (in_all & (standing_out >= 1))
     order = np.lexsort((-np.linalg.norm(scores, axis=1), -standing_out))
-    return Jumps(scores, standing_out, [int(row) for row in order if jumped[row]])
+    return Jumps(scores, [int(row) for row in order if jumped[row]])
 
 
 def _surprises(before: Array, after: Array, is_amount: bool) -> tuple[Array, Array]:
     """One variable's changes as robust z-scores, and as multiples of a large change."""
-    telling = (before != 0) | (after != 0)  # what is absent twice shows nothing of the noise
-    if telling.sum() < FEWEST_PAIRS:
-        return np.zeros(len(before)), np.zeros(len(before))
-    between = max(float(before.std()), 1e-300)
+    between = max(float(before.std()), float(after.std()) / 1000, 1e-100)
     if is_amount:
-        typical = np.clip(np.median(growth(before, after)[telling]), -1.999999, 1.999999)
+        typical = np.clip(np.median(growth(before, after)), -1.999999, 1.999999)
         expected = before * (2 + typical) / (2 - typical)
-        gaps, level = after - expected, np.where(telling, (after + expected) / 2, 1)
-        yardstick = level ** _power(gaps[telling], level[telling])
+        gaps, level = after - expected, (after + expected) / 2
+        yardstick = level ** _power(gaps, level)
         # Where units differ little, as in a rating or an index, a small share is a long way.
         variation = between / max(float(before.mean()), 1e-300)
         sizes = np.abs(gaps) / level / np.clip(variation, MATERIAL_GROWTH, _LARGE_GROWTH)
     else:
         gaps, yardstick = after - before - np.median(after - before), np.ones(len(before))
         sizes = np.abs(gaps) / between / _LARGE_SHIFT
-    noise = _robust_sd((gaps / yardstick)[telling]) * yardstick
+    noise = _robust_sd(gaps / yardstick) * yardstick
     # Counts and ratings move in whole steps, however seldom.
     step = np.diff(np.unique(after)).min(initial=between)
     return gaps / np.maximum(noise, max(step / 2, between / 1000)), sizes

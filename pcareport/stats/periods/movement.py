@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from pcareport.stats import Array, generator
+from pcareport.stats import Array, canonical_sample, generator
 from pcareport.stats.periods import ALPHA
 
 MATERIAL_MOVE = 0.15  # in loadings
@@ -19,6 +19,7 @@ _TOO_BLUNT = 0.8  # noise that would hide all but a very large change
 _RESAMPLES = 400
 _MOST_ROWS = 2_000
 _MOST_AXES = 20
+_ROWS_FOR_AN_AXIS = 100  # from here, one more axis finds more than it invents
 
 
 @dataclass(frozen=True)
@@ -81,11 +82,10 @@ def independent_movement(
 
     `heavier` is each variable's kurtosis in the earlier period over that in the later one.
     """
-    axes = _pooled_axes(before, after, k)
-    distance = np.linalg.norm(after.times(axes) - before.times(axes), axis=1)
+    axes = _pooled_axes(before, after, k + 1 if min(before.n, after.n) >= _ROWS_FOR_AN_AXIS else k)
     rng = generator()
-    chosen = rng.permutation(len(rows))[:_MOST_ROWS]
-    rows, weights, m = rows[chosen], weights[chosen], len(chosen)
+    sample = canonical_sample(np.column_stack([rows, weights]), _MOST_ROWS)
+    rows, weights, m = sample[:, :-1], sample[:, -1], len(sample)
     draws = rng.integers(m, size=(_resample_count(rows), m))
     counts = np.array([np.bincount(drawn, minlength=m) for drawn in draws])
     drawn = _loadings(rows, counts * weights, axes)
@@ -93,7 +93,8 @@ def independent_movement(
     wobble = (drawn - drawn.mean(axis=0)) * weights.sum() / np.linalg.norm(weights)
     now = wobble / np.sqrt(max(after.n - 3, 1))
     then = np.roll(wobble, 1, axis=0) / np.sqrt(max(before.n - 3, 1))
-    return Movement(distance, _limits(now - then * np.sqrt(np.maximum(heavier, 1))[:, None]))
+    chance_gaps = now - then * np.sqrt(np.maximum(heavier, 1))[:, None]
+    return _judged(after.times(axes) - before.times(axes), chance_gaps, k)
 
 
 def paired_movement(before: Array, after: Array, weights: Array, k: int) -> Movement:
@@ -102,13 +103,22 @@ def paired_movement(before: Array, after: Array, weights: Array, k: int) -> Move
     chosen = rng.permutation(len(before))[:_MOST_ROWS]
     weights, n = weights[chosen], len(chosen)
     before, after = normal_scores(before[chosen]), normal_scores(after[chosen])
-    axes = _pooled_axes(Structure.of(before, weights, n), Structure.of(after, weights, n), k)
+    axes = _pooled_axes(Structure.of(before, weights, n), Structure.of(after, weights, n), k + 1)
     swapped = rng.integers(2, size=(1 + _resample_count(before), n))
     swapped[0] = 0  # the periods as they were
     first = np.hstack([1 - swapped, swapped])
     both, weights = np.vstack([before, after]), np.tile(weights, 2)
     gaps = _loadings(both, (1 - first) * weights, axes) - _loadings(both, first * weights, axes)
-    return Movement(np.linalg.norm(gaps[0], axis=1), _limits(gaps[1:]))
+    return _judged(gaps[0], gaps[1:], k)
+
+
+def _judged(gaps: Array, chance_gaps: Array, k: int) -> Movement:
+    """On k axes, which tell best who moved; on one more only if that alone shows a change."""
+    kept, wider = (
+        Movement(np.linalg.norm(gaps[:, :count], axis=1), _limits(chance_gaps[:, :, :count]))
+        for count in (k, k + 1)
+    )
+    return wider if wider.moved and not kept.moved else kept
 
 
 def _resample_count(rows: Array) -> int:
