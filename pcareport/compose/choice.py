@@ -50,6 +50,8 @@ def reasons(view: View) -> list[Phrase]:
         say(f"dissent.{reason}", votes=_votes(view, names), parallel=parallel)
         for reason, names in argument.dissent.items()
     ]
+    if not argument.reaches_threshold:
+        sentences.append(say("choice.under", threshold=analysis.settings.threshold))
     if retention.noise_kind != "normal":
         sentences.append(say(f"choice.{retention.noise_kind}"))
     if argument.bend == "slight":

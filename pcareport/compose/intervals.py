@@ -22,7 +22,7 @@ def sentences(view: View, stability: Stability) -> list[Phrase]:
 
 
 def tables(view: View, stability: Stability) -> list[Table]:
-    if view.style != "paper" and not view.complete:
+    if not view.is_thorough:
         return []
     notes = [say("note.intervals", count=stability.resamples)]
     if stability.rows < view.analysis.n:
@@ -52,10 +52,11 @@ def _of_loadings(view: View, stability: Stability, notes: list[Phrase], rotated:
     axes, count = view.final if rotated else view.unrotated, view.component_count(6)
     style = view.loading(axes, 0, 0).style if view.unscaled or view.complete else "f2"
     header = [say("term.variable")]
-    rows: list[list[Text]] = [[view.name(at)] for at in view.listed]
+    listed = [at for block in view.blocks(axes) for at in block]
+    rows: list[list[Text]] = [[view.name(at)] for at in listed]
     for component in range(count):
         name = axes.component(component)
-        ends = [[Number(end, style) for end in limits[:, at, component]] for at in view.listed]
+        ends = [[Number(end, style) for end in limits[:, at, component]] for at in listed]
         if view.complete:  # a spreadsheet's cell holds one number
             header += [say(f"term.{end}_of", component=name) for end in ("low", "high")]
         else:

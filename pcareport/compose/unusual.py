@@ -38,7 +38,7 @@ def part(view: View) -> tuple[list[Block], list[Caution]]:
     blocks: list[Block] = [Paragraph(sentences)]
     if count:
         blocks.append(_table(view, found))
-    if count or view.style == "paper" or view.complete:
+    if count or view.is_thorough:
         blocks += _figure(view, found)
     return blocks, cautions
 

@@ -15,14 +15,13 @@ def section(view: View) -> Section:
     cautions = _rank_cautions(view)
     doubts = [Caution(10, say("caution.no_structure"))] if analysis.checks.no_structure else []
     argument = [
+        choice.decision(view),
         say("choice.table_none" if view.unscaled else "choice.table", table=Reference("criteria")),
         *(each.text for each in doubts),
         *choice.reasons(view),
     ]
-    if not analysis.argument.reaches_threshold:
-        argument.append(say("choice.under", threshold=analysis.settings.threshold))
     blocks: list[Block] = [
-        Paragraph([lead, choice.decision(view)], "lead"),
+        Paragraph([lead], "lead"),
         Paragraph([say("variance.terms", **references), *(each.text for each in cautions)]),
         _table(view),
         *_figures(view),

@@ -13,6 +13,7 @@ from pcareport.stats.resampling import Resamples
 from pcareport.stats.rotation import Rotation
 
 _Z = 1.96
+_TIED = 0.8  # between equal eigenvalues, the sine below exceeds this in 95 % of samples
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,10 @@ def _correlation_limits(fit: Fit, drawn: Array, z: float) -> Array:
     estimate, turned = fisher(fit.correlations(shown)), _turned(fit, shown)
     reach = z * fisher(drawn).std(axis=0, ddof=1)
     low, high = np.tanh([estimate - reach, estimate + reach])
-    return np.clip([np.minimum(low, turned.min(0)), np.maximum(high, turned.max(0))], -1, 1)
+    # A turned correlation has the error of any correlation, too.
+    error = z / np.sqrt(max(fit.effective_n - 3, 1)) * (np.ptp(turned, axis=0) > 0)
+    lowest, highest = np.tanh([fisher(turned.min(0)) - error, fisher(turned.max(0)) + error])
+    return np.array([np.minimum(low, lowest), np.maximum(high, highest)])
 
 
 def _turned(fit: Fit, shown: int) -> Array:
@@ -101,21 +105,18 @@ def _turned(fit: Fit, shown: int) -> Array:
     A sample sets close eigenvalues further apart than they are, so resamples turn too little.
     """
     roots = np.sqrt(fit.eigenvalues[: shown + 2] / fit.eigenvalues[0])
-    correlations, turned = fit.correlations(shown + 2), []
-    for step in (-2, -1, 1, 2):
-        own = np.arange(shown)
-        other = np.clip(own + step, 0, len(roots) - 1)
-        a, b = roots[own], roots[other]
-        # Turned by θ, the two covary by gap × sin(2θ) / 2, with a standard error of ab / √n.
-        sine = 2 * _Z * a * b / np.sqrt(fit.effective_n) / np.maximum(np.abs(a**2 - b**2), 1e-300)
-        widest = np.where(sine < 1, np.arcsin(np.minimum(sine, 1)) / 2, np.pi / 3)
-        widest *= (own != other) & (sine > 0.5)  # resamples get small turns right
-        for angle in np.outer([-1, -0.5, 0.5, 1], widest):
-            mixed = np.arctan2(b * np.sin(angle), a * np.cos(angle))
-            turned.append(
-                correlations[:, own] * np.cos(mixed) + correlations[:, other] * np.sin(mixed)
-            )
-    return np.array(turned)
+    correlations = fit.correlations(shown + 2)
+    a, b = roots[:shown, None], roots[None, : correlations.shape[1]]
+    # Turned by θ, two covary by gap × sin(2θ) / 2, with a standard error of ab / √n.
+    sine = 2 * _Z * a * b / np.sqrt(fit.effective_n) / np.maximum(np.abs(a**2 - b**2), 1e-300)
+    widest = np.where(sine < _TIED, np.arcsin(np.minimum(sine, 1)) / 2, np.pi / 3)
+    widest *= (sine > 0.5) & ~np.eye(*sine.shape, dtype=bool)  # resamples get small turns right
+    slopes = np.tan(widest) * b / np.where(a > 0, a, 1)
+    # Each variable's worst case mixes in all the close neighbours at once.
+    steepest = slopes.max(axis=1)
+    across = np.sqrt(correlations**2 @ (slopes / np.maximum(steepest, 1e-300)[:, None]).T ** 2)
+    angles = np.outer([-1, -0.5, 0.5, 1], np.arctan(steepest))[:, None]
+    return correlations[:, :shown] * np.cos(angles) + across * np.sin(angles)
 
 
 def too_close(eigenvalues: Array, n: float, k: int) -> list[int]:

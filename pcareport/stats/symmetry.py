@@ -57,10 +57,13 @@ def fit_curves(rows: Array) -> Curves | None:
     curves = np.array([(start, share * unit) for start in starts for share in _SOFTNESS])
     losses = np.array([misfit(np.arcsinh((values - start) / soft)) for start, soft in curves])
     gains = misfit(values) - losses
+    reach = np.abs(values - quartiles[1]).max(axis=0) / unit / (normal[-1] / 1.35)  # 1 if normal
     # A few rows say little about one variable's shape, so the other variables have a say too.
-    gains += gains[:, varied].mean(axis=1, keepdims=True) * _BORROWED_ROWS / n
+    borrowed = _BORROWED_ROWS / n
+    gains += borrowed * gains[:, varied].mean(axis=1, keepdims=True)
+    has_tail = reach + borrowed * np.median(reach[varied]) > 1.1 * (1 + borrowed)
     origin, softness = curves[gains.argmax(axis=0), :, np.arange(p)].T
-    softness = np.where(varied & (gains.max(axis=0) > 0.02 + 2 / n), softness, 0)
+    softness = np.where(varied & has_tail & (gains.max(axis=0) > 0.02 + 2 / n), softness, 0)
     if not softness.any():
         return None
     low, _, high = Curves(origin, softness, np.ones(p))(quartiles)
