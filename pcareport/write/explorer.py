@@ -76,7 +76,7 @@ def _map(plot: Map, document: Document) -> Json:
         "rows": _rows(cloud, voice) if plot.rows_drawn or cloud.names else None,
         "rowsDrawn": plot.rows_drawn,
         "before": None if plot.before is None else _rounded(plot.before),
-        "means": plot.means and _named(plot.means, voice),
+        "means": plot.means and _means(plot.means, voice),
         "attributes": attributes,
         "outlined": plot.outlined,
         "colours": {"plain": palette.accent, "other": GREY},
@@ -88,16 +88,17 @@ def _rows(cloud: Cloud, voice: Voice) -> Json:
     # Anonymous rows lose their order, which would lead back to the lines of the table.
     order = np.arange(len(cloud.points)) if cloud.names else np.argsort(cloud.points[:, 0])
     codes = cloud.scale.steps if cloud.scale else cloud.codes
-    return _named(cloud, voice) | {
+    return {
         "points": _rounded(cloud.points[order]),
+        "names": _names(cloud.names, voice),
         "codes": None if codes is None else codes[order].tolist(),
         "highlighted": np.flatnonzero(np.isin(order, cloud.highlighted)).tolist(),
     }
 
 
-def _named(cloud: Cloud, voice: Voice) -> Json:
+def _means(cloud: Cloud, voice: Voice) -> Json:
     return {
-        "points": _rounded(cloud.points),
+        "points": _rounded(cloud.points, finer=2),  # so that they round as the tables do
         "names": _names(cloud.names, voice),
         "highlighted": list(map(int, cloud.highlighted)),
     }
@@ -117,9 +118,9 @@ def _scale(cloud: Cloud, voice: Voice) -> Json | None:
     }
 
 
-def _rounded(points: Values) -> list[list[float | None]]:
+def _rounded(points: Values, finer: int = 0) -> list[list[float | None]]:
     """A list for each axis."""
-    columns = (column.round(_decimals(column)).tolist() for column in points.T)
+    columns = (column.round(_decimals(column) + finer).tolist() for column in points.T)
     return [[None if math.isnan(value) else value for value in column] for column in columns]
 
 

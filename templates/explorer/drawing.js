@@ -49,7 +49,8 @@ function scaleFor(values, start, end, padding) {
   const power = 10 ** Math.floor(Math.log10(span / 8));
   const step = [1, 2, 5, 10].map((each) => each * power).find((each) => span / each <= 8);
   const ticks = [];
-  for (let at = Math.ceil(low / step); at * step <= high; at++) ticks.push(at * step);
+  const beyond = (0.6 * padding * span) / (Math.abs(end - start) - 2 * padding);
+  for (let at = Math.ceil((low - beyond) / step); at * step <= high + beyond; at++) ticks.push(at * step);
   return { place, ticks };
 }
 
