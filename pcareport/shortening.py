@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 LONGEST = 48  # half-width places
 _SHORT = 20  # a name this short keeps everything but its unit
-_LONG_STEM = 12
+_LONG_STEM, _ONE_LINE = 12, 36
 _GRID = re.compile(r"(.+?)(?:\s*[\[［]([^\[\]［］]+)[\]］]|\s+[-–—]\s+(.+))", re.DOTALL)
 _NOTE = re.compile(r"\s*(?:[(（][^()（）]*[)）]|[\[［][^\[\]［］]*[\]］]|【[^【】]*】)")
 _UNIT = re.compile(r"\s*.([^\d\u3040-\u9fff]{1,5}\d?|[十百千万億兆]*[円人件個台回歳点分日年度]).")
@@ -27,6 +27,14 @@ def shortened(text: str, most: int) -> str:
         return text
     keep = len(text) * most // width - 1
     return f"{text[: keep - keep // 3]}…{text[len(text) - keep // 3 :]}"
+
+
+def folded(name: str) -> str:
+    """A long name on two lines, parted before its note rather than wherever the line ends."""
+    note = _NOTE.search(name)
+    if note and note.start() and display_width(name) > _ONE_LINE:
+        return f"{name[: note.start()]}\n{name[note.start() :].lstrip()}"
+    return name
 
 
 def short_names(names: Iterable[str]) -> dict[str, str]:

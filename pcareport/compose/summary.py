@@ -13,8 +13,6 @@ from pcareport.compose.source import omissions
 from pcareport.compose.view import View
 from pcareport.text import Number, Phrase, Text, say
 
-_MOST_CAUTIONS = 3
-_MOST_POLES, _MOST_SCALES = 4, 6  # components in the table; more where they were rotated
 _MAP_HEIGHT = 290  # where no typesetter says how much room there is
 
 
@@ -62,11 +60,19 @@ def blocks(
         page += [Paragraph(headline(view, cast), "headline"), *_findings(view, cast), picture]
         if over_time := timeline(view, 2):
             page.append(replace(over_time.unnumbered(), note=()))
-    most = _MOST_SCALES if view.analysis.rotation else _MOST_POLES
-    count = min(view.analysis.k, 2 if news else most)
-    is_crowded = bool(news) or count > (2 if view.bilingual else 3)
-    page.append(poles_table(view, cast, count, 2 if is_crowded and cast else 3))
+    page.append(poles_table(view, cast, *_detail(view, cast, bool(news))))
     return page + _closing(view, raised)
+
+
+def _detail(view: View, cast: Cast | None, has_news: bool) -> tuple[int, int]:
+    """How many components the table of poles has, and how many names at each end."""
+    k = view.analysis.k
+    if has_news:
+        return min(k, 2), 2
+    if cast is None or view.analysis.rotation:  # then the components themselves are the finding
+        return min(k, 6), 3 if k <= 4 else 2
+    roomy = 2 if view.bilingual else 3
+    return min(k, roomy + 1), 3 if k <= roomy else 2
 
 
 def _findings(view: View, cast: Cast | None) -> list[Block]:
@@ -86,7 +92,7 @@ def _closing(view: View, raised: Sequence[Phrase]) -> list[Block]:
     analysis = view.analysis
     page: list[Block] = []
     # Page 1 alone has no sections to send the reader to.
-    shown = raised if view.style == "brief" else raised[:_MOST_CAUTIONS]
+    shown = raised if view.style == "brief" else raised[: 2 if view.bilingual else 3]
     if shown:
         page.append(Bullets(shown, "caution"))
     remarks = omissions(analysis.reading)

@@ -104,10 +104,9 @@ def _ticks_inside(labeller: Labeller) -> None:
     for value, label in number_ticks(panel.canvas, panel.y, panel.top - panel.bottom):
         y, words = panel.at(0, value)[1], [panel.canvas.words(label)]
         half = half_size(words, SMALL)
-        centre = np.array([panel.left + 3 + half[0], y])
-        panel.canvas.lines([[(panel.left, y), (panel.left + 2.5, y)]], QUIET, 0.5)
+        centre = np.array([panel.left + 2 + half[0], y])
         if labeller.has_room(centre, half):
-            panel.canvas.boxes(centre - half, centre + half, "white")
+            panel.canvas.boxes(centre - half - (1.5, 0), centre + half, "white")
             labeller.write(centre, words, INK, SMALL)
 
 
@@ -121,7 +120,7 @@ class _Margins:
             return
         upward = np.argsort(arrows.tips[:, 1], kind="stable").tolist()
         self.sides = [[at for at in upward if (arrows.tips[at, 0] >= 0) == side] for side in (0, 1)]
-        room = canvas.width * (0.22 if all(self.sides) else 0.36)
+        room = canvas.width * (0.27 if all(self.sides) else 0.36)
         self.size = SIZE if len(upward) <= 16 else SMALL
         for fitting in (1.8, 1):  # on two lines each, unless the column would be too tall
             names = canvas.names(arrows.names, fitting * room, self.size)

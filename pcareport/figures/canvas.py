@@ -107,7 +107,12 @@ class Canvas:
         self._add(LineCollection(paths, colors=colour, linewidths=width, linestyles=[style]))
 
     def arrows(
-        self, starts: ArrayLike, ends: ArrayLike, colour: Any, width: float = 0.7, dashes: Any = None
+        self,
+        starts: ArrayLike,
+        ends: ArrayLike,
+        colour: Any,
+        width: float = 0.7,
+        dashes: Any = None,
     ) -> None:
         starts, ends = np.broadcast_arrays(np.reshape(starts, (-1, 2)), np.reshape(ends, (-1, 2)))
         lengths = np.maximum(np.linalg.norm(ends - starts, axis=1, keepdims=True), 1e-9)
@@ -183,5 +188,6 @@ def _wrap(words: str, room: float, size: float) -> list[str]:
         fits -= 1
     breaks = [found.start() for found in _BREAK.finditer(words) if 0 < found.start() <= fits]
     in_two = [at for at in breaks if text_width(words[at:], size) <= room]
+    in_two = [at for at in in_two if words[at] in "（［("] or in_two
     at = in_two[-1] if in_two else fits if words[fits - 1] > "\u3000" or not breaks else breaks[-1]
     return [words[:at].rstrip(), *_wrap(words[at:], room, size)]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 FULL_WIDTH = 480.0  # points: the text block, and two journal columns
 COLUMN_WIDTH = 236.0
-LOWEST, TALLEST = 200.0, 420.0  # for a figure that takes the room left on page 1
+LOWEST, TALLEST = 230.0, 430.0  # for a figure that takes the room left on page 1
 LARGE = 8.5
 SIZE = 7.5
 SMALL = 7.0

@@ -16,6 +16,7 @@ from typing import Any
 
 from pcareport.errors import PcaReportError
 from pcareport.text import say
+from pcareport.write.filling import filled
 
 # Compressing is left to the last step, which has to rewrite the file anyway.
 _OPTIONS = {"pdf_variant": "pdf/a-3a", "pdf_tags": True, "uncompressed_pdf": True}
@@ -89,7 +90,7 @@ def typeset(pages: Pages, announce_room: Callable[[float], None] | None = None) 
             fitting, room = _fitted(pages.page_one, lay_out) if pages.page_one else ("", 0.0)
             if announce_room:
                 announce_room(room)
-            laid_out = lay_out(pages.html, fitting)
+            laid_out = filled(pages.html, lambda html: lay_out(html, fitting))
             anchors = frozenset(anchor for page in laid_out.pages for anchor in page.anchors)
             return Typeset(_written(laid_out, pages), anchors, room)
     except FatalURLFetchingError as error:
