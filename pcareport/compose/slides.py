@@ -1,15 +1,13 @@
 """The report retold as slides: one message each, and the first three enough for a manager."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from pcareport.compose.document import Block, Bullets, Document, Figure, Heading, Paragraph, Table
+from pcareport.compose.document import Block, Bullets, Document, Figure, Paragraph, Table
 from pcareport.text import Phrase, Reference, Text, say
 
 MOST_SLIDES = 10
-_MOST_POINTS = 4
-# The sections that get slides, in order, and at most how many each.
-_SECTIONS = {"change": 3, "types": 1, "groups": 2, "ranking": 1, "variance": 1, "scores": 1}
+_MOST_POINTS = 5
 
 
 @dataclass(frozen=True)
@@ -20,33 +18,65 @@ class Slide:
 
 
 def deck(document: Document) -> list[Slide]:
-    slides = [_opening(document), *_first_page(document)]
-    for name, most in _SECTIONS.items():
-        blocks = [block for each in document.sections if each.name == name for block in each.blocks]
-        slides += list(_topics(blocks))[:most]
-    closing = [Slide(say("slides.cautions"), document.cautions)] if document.cautions else []
+    """The first slide sums up. Where there are too many, the most technical ones give way."""
+    slides = [
+        _summary(document),
+        *_first_page(document),
+        *_topic(document, "types", "types"),
+        *_topic(document, "groups", "group_means"),
+        *_topic(document, "ranking", "ranks"),
+        *_variables(document),
+        *_choice(document),
+    ]
+    closing = [_cautions(document)] if len(document.cautions) > 1 else []
     return slides[: MOST_SLIDES - len(closing)] + closing
 
 
-def _opening(document: Document) -> Slide:
-    title, *points = _sentences(document.summary) or document.headline
-    return Slide(title, points[:_MOST_POINTS])
+def _summary(document: Document) -> Slide:
+    findings = [
+        block
+        for block in document.summary
+        if not (isinstance(block, Bullets) and block.role == "caution")
+    ]
+    title, *points = _sentences(findings)
+    warning = [say("slides.caution", text=each) for each in document.cautions[:1]]
+    return Slide(title, [*points[: _MOST_POINTS - len(warning)], *warning])
 
 
 def _first_page(document: Document) -> Iterator[Slide]:
-    for block in document.summary:
-        if isinstance(block, Figure | Table):
-            yield Slide(document.headline[0], exhibit=block)
+    exhibits = {each.name: each for each in document.summary if isinstance(each, Figure | Table)}
+    picture = next(each for each in exhibits.values() if isinstance(each, Figure))
+    yield Slide(document.headline[0], exhibit=picture)
+    if isinstance(scope := document.scope, Phrase):
+        yield Slide(replace(scope, key="slides.axes"), exhibit=exhibits["poles"])
+    if timeline := exhibits.get("timeline"):
+        yield Slide(say("slides.timeline"), exhibit=timeline)
 
 
-def _topics(blocks: Sequence[Block]) -> Iterator[Slide]:
-    """A slide for each part of a section that has both a conclusion and something to show."""
-    starts = [0, *(at for at, block in enumerate(blocks) if isinstance(block, Heading))]
-    for start, end in zip(starts, [*starts[1:], len(blocks)], strict=True):
-        part = blocks[start:end]
-        exhibits = [block for block in part if isinstance(block, Figure | Table)]
-        if exhibits and (sentences := _sentences(part[:2])):
-            yield Slide(sentences[0], sentences[1:_MOST_POINTS], exhibits[0])
+def _topic(document: Document, section: str, exhibit: str) -> Iterator[Slide]:
+    """The section's conclusion over one of its tables or figures, if it has that one."""
+    blocks = [block for each in document.sections if each.name == section for block in each.blocks]
+    for block in blocks:
+        if isinstance(block, Figure | Table) and block.name == exhibit:
+            title, *points = _sentences(blocks)
+            yield Slide(title, points[:_MOST_POINTS], block)
+
+
+def _variables(document: Document) -> Iterator[Slide]:
+    """Unless page 1's picture was of the variables already."""
+    if any(isinstance(each, Figure) and each.name == "map" for each in document.summary):
+        slides = [*_topic(document, "loadings", "curves"), *_topic(document, "loadings", "biplot")]
+        yield replace(slides[0], points=())
+
+
+def _choice(document: Document) -> Iterator[Slide]:
+    for slide in _topic(document, "variance", "scree"):
+        kept, (decision, *rest) = slide.title, slide.points
+        yield replace(slide, title=decision, points=[kept, *rest])
+
+
+def _cautions(document: Document) -> Slide:
+    return Slide(say("slides.cautions", count=len(document.cautions)), document.cautions)
 
 
 def _sentences(blocks: Sequence[Block]) -> list[Text]:

@@ -95,10 +95,11 @@ def set_text(frame: TextFrame, passage: Passage, language: str) -> None:
 
 def fitted_table(table: Table, voice: Voice, width: float, height: float) -> TableLayout:
     """All the rows at the largest size that fits, or else the first rows at the least."""
-    for size in _TABLE_SIZES:
-        layout = lay_out(table, voice, width, size)
-        if sum(row_heights(layout)) <= height:
-            return layout
+    layouts = [lay_out(table, voice, width, size) for size in _TABLE_SIZES]
+    if fitting := [each for each in layouts if sum(row_heights(each)) <= height]:
+        # A size smaller is better than names that wrap.
+        return min(fitting[:2], key=lambda each: sum(map(each.depth, each.rows)))
+    layout = layouts[-1]
     rows = layout.rows
     while len(rows) > 1 and sum(row_heights(replace(layout, rows=rows))) > height:
         rows = rows[:-1]
@@ -138,9 +139,14 @@ def set_table(
                     paragraph.alignment = PP_ALIGN.RIGHT
                 if cell.strong:
                     paragraph.runs[0].font.bold = True
-            if at >= 0 and (colour := fill(table, at, column, document.palette)):
+            if at >= 0 and (colour := fill(table, at, column, document.palette) or _band(table, at)):
                 place.fill.solid()
                 place.fill.fore_color.rgb = RGBColor.from_string(colour[1:])
+
+
+def _band(table: Table, row: int) -> str | None:
+    """Every row is ruled, so every second block of rows is shaded."""
+    return "#f5f5f5" if sum(start <= row for start in table.divided) % 2 else None
 
 
 def _at_breaks(line: Line) -> Line:

@@ -1,16 +1,20 @@
 """A table's text and column widths, for formats that cannot fit a table to the page themselves."""
 
+import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pcareport.compose.document import Table
 from pcareport.figures.style import Palette
 from pcareport.fonts import text_width
-from pcareport.text import Number, Text, Voice, shortened
+from pcareport.text import Number, Text, Voice, display_width, shortened
 from pcareport.write.safe_text import Line, lines_of, plain
 
 PADDING = 4.0  # points, on each side of a cell
-SPARE = 1.1  # text is measured in the bundled font, but set in the reader's
+_SPARE = 1.08
+_SCRIPT_GAP = 0.5  # ems, set around Latin letters and digits in Japanese text
+_SCRIPTS_MEET = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])[!-~]")
 _BOLD = 1.15
 _LONGEST_NAME = 160
 _MOST_UNBROKEN_LINES = 32
@@ -50,11 +54,10 @@ class TableLayout:
 
 
 def line_count(text: str, size: float, room: float) -> int:
-    widths = [text_width(part, size) * SPARE for part in text.split("\n")]
-    # Where a line wraps, about two ems at its end go unused.
-    return sum(
-        1 if width <= room else int(width / max(room - 2 * size, size)) + 1 for width in widths
-    )
+    """Where a line wraps, about an em and a half at its end goes unused."""
+    widths = [_width(part) * size for part in text.split("\n")]
+    used = max(room - 1.5 * size, size)
+    return sum(1 + max(0, math.ceil((width - room) / used)) for width in widths)
 
 
 def fill(table: Table, row: int, column: int, palette: Palette) -> str | None:
@@ -116,4 +119,16 @@ def _bounded(line: Line) -> Line:
 
 
 def _ems(lines: list[str]) -> float:
-    return SPARE * max((text_width(line, 1) for line in lines if line), default=0)
+    return max((_width(part) for line in lines for part in line.split("\n")), default=0)
+
+
+def _width(text: str) -> float:
+    """In ems. Full-width letters are alike in any font; the reader's Latin ones may be wider."""
+    if not text:
+        return 0
+    full = display_width(text) - len(text)
+    return (
+        full
+        + _SPARE * (text_width(text, 1) - full)
+        + _SCRIPT_GAP * len(_SCRIPTS_MEET.findall(text))
+    )

@@ -211,15 +211,15 @@ def _least_height(document: Document) -> float:
 
     def prose(text: Text | Sequence[Text], size: float) -> float:
         lines = document.voice.lines(text)
-        return 8 + sum(1.55 * size * line_count(line, size, FULL_WIDTH - 12) for line in lines)
+        return sum(4 + 1.5 * size * line_count(each, size, FULL_WIDTH) for each in lines if each)
 
-    height = prose(document.title, 18) + prose(document.scope, 8.5) + 40
+    height = prose(document.title, 18) + prose(document.scope, 8.5) + 55
     for block in document.summary:
         match block:
             case Paragraph():
                 height += prose(block.sentences, 12.5 if block.role == "headline" else 9.5)
             case Bullets():
-                height += sum(prose(item, 9) - 4 for item in block.items)
+                height += sum(prose(item, 9) for item in block.items)
             case Heading():
                 height += 26
             case Figure():
