@@ -1,8 +1,13 @@
-"""Write six months of made-up figures for a chain of 240 shops, into data/.
+"""Write a made-up sales ledger for 40 food shops over 14 months, into data/.
 
-Three things drive them: how busy a shop is, how well it serves, and how well it manages stock.
-Up to September, complaints come from poor service. From October on, they come from poor stock
-control. Their mean and spread stay as they were, so a table of averages would show nothing.
+Shops differ in size, and in whether they serve commuters or households. Every figure wobbles by a
+few per cent a month. Four things happen on top of that:
+
+- each December, drinks, meat and fish sell more, and fall back in January;
+- in April 2026, the large shop at Kawasaki loses 60 % of its sales, for good;
+- after June 2026, the shop at Nara is closed;
+- from September 2026, bakery goods sell to commuters instead of households. Their total stays
+  the same, so a table of totals would show nothing.
 """
 
 from pathlib import Path
@@ -10,49 +15,61 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-PERIODS = [f"2026-{month:02}" for month in range(7, 13)]
-CHANGE = "2026-10"
-SHOPS = 240
-REGIONS = ["North", "East", "Central", "West"]
-BUSY, SERVICE, CONTROL = range(3)
-# name: factor, loading, mean, standard deviation, decimals
-VARIABLES = {
-    "sales": (BUSY, 0.92, 2400, 420, 0),
-    "visitors": (BUSY, 0.90, 15000, 2600, 0),
-    "items_sold": (BUSY, 0.88, 52000, 9000, 0),
-    "staff_hours": (BUSY, 0.82, 2100, 300, 0),
-    "new_members": (BUSY, 0.78, 180, 35, 0),
-    "coupons_used": (BUSY, 0.80, 950, 170, 0),
-    "satisfaction": (SERVICE, 0.88, 4.0, 0.25, 2),
-    "courtesy": (SERVICE, 0.85, 80, 5, 1),
-    "cleanliness": (SERVICE, 0.82, 78, 6, 1),
-    "complaints": (SERVICE, -0.85, 18, 4.5, 0),
-    "stock_turnover": (CONTROL, 0.88, 3.2, 0.5, 2),
-    "waste_rate": (CONTROL, -0.84, 2.6, 0.6, 2),
-    "stockout_rate": (CONTROL, -0.85, 3.5, 0.8, 2),
+PERIODS = [str(month) for month in pd.period_range("2025-11", "2026-12", freq="M")]
+COLLAPSE, CLOSURE, NEW_CUSTOMERS = "2026-04", "2026-07", "2026-09"
+REGIONS = {
+    "North": "Sapporo Hakodate Aomori Morioka Sendai Akita Yamagata Fukushima Niigata Nagano",
+    "East": "Shinjuku Shibuya Ueno Yokohama Kawasaki Omiya Chiba Mito Machida Kashiwa",
+    "West": "Umeda Namba Kyoto Kobe Nara Otsu Himeji Nagoya Gifu Kanazawa",
+    "South": "Hakata Kokura Kumamoto Nagasaki Oita Naha Hiroshima Okayama Kochi Matsuyama",
 }
+# Typical sales in thousands of yen, appeal to commuters, and the rise in December.
+CATEGORIES = {
+    "Ready meals": (5200, 0.40, 0),
+    "Soft drinks": (2600, 0.35, 0),
+    "Snacks": (1900, 0.30, 0),
+    "Alcohol": (3100, 0.10, 0.35),
+    "Bakery": (1700, -0.30, 0),
+    "Vegetables": (4300, -0.40, 0),
+    "Meat": (3800, -0.35, 0.22),
+    "Fish": (2900, -0.35, 0.28),
+}
+DAYS = ("07", "14", "21", "28")
 
 
 def main(folder: Path) -> None:
     rng = np.random.default_rng(2026)
-    region = np.repeat(range(len(REGIONS)), SHOPS // len(REGIONS))
-    names = [f"{REGIONS[own][0]}{shop % 60 + 1:02}" for shop, own in enumerate(region)]
-    character = rng.normal(size=(SHOPS, 3))  # what stays with a shop from month to month
-    character[:, BUSY] += np.array([-0.6, 0.7, 0.1, -0.2])[region]
-    # Unrelated factors of equal spread, so that the loadings above are the true ones.
-    character = np.linalg.qr(character - character.mean(axis=0))[0] * np.sqrt(SHOPS)
-    character[:, BUSY] *= np.sign(character[region == 1, BUSY].mean())
-    folder.mkdir(exist_ok=True)
+    shops = pd.Series({shop: region for region, own in REGIONS.items() for shop in own.split()})
+    size = pd.Series(0.4 * rng.normal(size=len(shops)), shops.index)
+    size["Kawasaki"] = 0.75
+    commuters = 0.6 * rng.normal(size=len(shops)) + shops.map({"East": 0.7, "North": -0.5}).fillna(
+        0
+    )
+    typical, appeal, festive = (
+        np.array(column) for column in zip(*CATEGORIES.values(), strict=True)
+    )
+    own_way = 0.1 * rng.normal(size=(len(shops), len(CATEGORIES)))
+    usual = typical * np.exp(size.to_numpy()[:, None] + np.outer(commuters, appeal) + own_way)
+    usual = pd.DataFrame(usual, shops.index, list(CATEGORIES))
+
+    lines = []
     for period in PERIODS:
-        factors = 0.96 * character + 0.28 * rng.normal(size=character.shape)
-        table = pd.DataFrame({"shop": names, "region": np.array(REGIONS)[region]})
-        for name, (factor, loading, mean, sd, decimals) in VARIABLES.items():
-            if name == "complaints" and period >= CHANGE:
-                factor = CONTROL
-            noise = np.sqrt(1 - loading**2) * rng.normal(size=SHOPS)
-            values = (mean + sd * (loading * factors[:, factor] + noise)).round(decimals)
-            table[name] = values if decimals else values.astype(int)
-        table.to_csv(folder / f"shops-{period}.csv", index=False)
+        if period == COLLAPSE:
+            usual.loc["Kawasaki"] *= 0.4
+        if period == CLOSURE:
+            usual = usual.drop("Nara")
+        if period == NEW_CUSTOMERS:
+            bakery = usual["Bakery"] * np.exp(0.6 * commuters[usual.index])
+            usual["Bakery"] = bakery * usual["Bakery"].sum() / bakery.sum()
+        month = usual * (1 + festive * period.endswith("-12"))
+        for day in DAYS:
+            week = (month / len(DAYS) * np.exp(0.06 * rng.normal(size=month.shape))).stack()
+            lines += [(f"{period}-{day}", *key, round(sales)) for key, sales in week.items()]
+
+    folder.mkdir(exist_ok=True)
+    ledger = pd.DataFrame(lines, columns=["date", "shop", "category", "sales"])
+    ledger.to_csv(folder / "ledger.csv", index=False)
+    shops.rename("region").to_csv(folder / "shops.csv", index_label="shop")
 
 
 if __name__ == "__main__":

@@ -111,6 +111,7 @@ class Tracks:
 
     before: Array  # NaN for a new row
     after: Array
+    gone: dict[str, Array]  # where the baseline's other rows stood
     prefix: str  # PC or RC
     numbers: list[int]  # of the present components that match the two
     shares: Array
@@ -238,10 +239,10 @@ class Comparison:
 
     @property
     def largest_levels(self) -> list[Level]:
-        """Those that shifted come first."""
-        shifted = set(self.shifted)
-        levels = self.levels_of(self.variables)
-        return sorted(levels, key=lambda level: (level.name not in shifted, -level.size))
+        """Those behind the verdict come first."""
+        by_size = [level.name for level in sorted(self.levels, key=lambda level: -level.size)]
+        first = (*self.shifted, *self.unsure, *self.moved[:1])
+        return self.levels_of(list(dict.fromkeys([*first, *by_size])))
 
     def levels_of(self, variables: Sequence[str]) -> list[Level]:
         each = {level.name: level for level in self.levels}

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from pcareport.analysis.model import Model
 from pcareport.analysis.parts import Rows
+from pcareport.analysis.profiles import weights_of
 from pcareport.stats import Array, generator
 from pcareport.stats.periods import serial
 from pcareport.stats.periods.levels import Distribution, wild_rows
@@ -53,10 +54,6 @@ def draw(rows: Rows) -> Drawn:
     wild = wild_rows(np.where(values.min(axis=0) >= 0, np.cbrt(values), values))
     places = places[~wild]
     return Drawn(values[~wild], weights_of(rows)[places], places, int(wild.sum()))
-
-
-def weights_of(rows: Rows) -> Array:
-    return np.ones(len(rows.values)) if rows.weights is None else rows.weights
 
 
 def outline_of(model: Model, rows: Rows) -> Outline | None:

@@ -8,7 +8,7 @@ from pcareport.analysis.comparison import Comparison, RowMove
 from pcareport.analysis.periods.trends import point
 from pcareport.compose import verdict
 from pcareport.compose.document import Block, Figure, Heading, Paragraph, Section, Table
-from pcareport.compose.moves import level_table
+from pcareport.compose.moves import level_table, percent, table_by_terms
 from pcareport.compose.restructuring import furthest, structure_blocks
 from pcareport.compose.view import View, row_name
 from pcareport.figures.change import Series, Trend
@@ -88,16 +88,20 @@ def _rows(view: View, comparison: Comparison) -> list[Block]:
     if rows:
         key = "change.row_moves" if comparison.jumps else "change.no_jumps"
         sentences.insert(0, say(key, noun=view.noun, table=Reference("row_moves")))
-        header = [say(f"term.{term}") for term in ("name", "standing", "what_moved", "difference")]
-        blocks.append(Table("row_moves", say("caption.row_moves", noun=view.noun), header, rows))
+        blocks.append(table_by_terms("row_moves", say("caption.row_moves", noun=view.noun), rows))
     if not sentences:
         return []
     return [Heading(say("change.rows", noun=view.noun)), Paragraph(sentences), *blocks]
 
 
-def _row(finding: str, move: RowMove) -> list[Text]:
-    subject = Name(move.variable) if move.variable else say("term.all_variables")
-    return [Name(move.name), say(f"term.{finding}"), subject, verdict.amount(move)]
+def _row(finding: str, move: RowMove) -> dict[str, Text | None]:
+    return {
+        "row_name": Name(move.name),
+        "standing": say(f"term.{finding}"),
+        "variable": Name(move.variable) if move.variable else say("term.all_variables"),
+        "growth": percent(move, finding == "jumped"),
+        "shift": Number(move.shift, "s2", finding == "jumped"),
+    }
 
 
 def _groups(view: View, comparison: Comparison) -> list[Block]:

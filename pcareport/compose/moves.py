@@ -3,17 +3,21 @@
 from dataclasses import replace
 from functools import reduce
 
-from pcareport.analysis.comparison import Comparison, Level, Tracks
+import numpy as np
+
+from pcareport.analysis.comparison import Comparison, Level, RowMove, Tracks
 from pcareport.analysis.parts import Rows
 from pcareport.compose.document import Block, Bullets, Figure, Paragraph, Table
 from pcareport.compose.maps import cloud, map_axis
 from pcareport.compose.verdict import baseline_name, doubts, news
 from pcareport.compose.view import View
+from pcareport.figures.cloud import Cloud
 from pcareport.figures.map import Map
+from pcareport.stats import Array
 from pcareport.text import Component, Name, Number, Phrase, Text, say
 
 _VARIABLES = 3
-_MARKED = 5
+_MARKED, _ARROWS = 5, 60
 _MAP_HEIGHT = 250
 _NONE = "–"
 
@@ -40,7 +44,7 @@ def _joined(first: Phrase, second: Phrase) -> Phrase:
 
 
 def level_table(comparison: Comparison, name: str, caption: Text | None, most: int) -> Table:
-    """The variables that moved most. A column with nothing to say is left out."""
+    """The variables that moved most."""
     levels = comparison.largest_levels[:most]
     year_ago = comparison.year_ago
     shows_year = year_ago and year_ago.period != comparison.baseline.period
@@ -55,13 +59,18 @@ def level_table(comparison: Comparison, name: str, caption: Text | None, most: i
             "mean_before": Number(level.before, f"f{style}"),
             "mean_now": Number(level.after, f"f{style}"),
             "difference": Number(level.after - level.before, f"s{style}", strong),
-            "growth": _percent(level, strong),
+            "growth": percent(level, strong),
             "shift": Number(level.shift, "s2", strong) if caption or level.growth is None else None,
-            "on_year": _percent(on_year.get(level.name), level.name in shifted_on_year),
-            "rose_fell": f"{level.rose:,} / {level.fell:,}" if level.rose + level.fell else None,
+            "on_year": percent(on_year.get(level.name), level.name in shifted_on_year),
+            "rose": Number(level.rose, "int") if level.rose + level.fell else None,
+            "fell": Number(level.fell, "int") if level.rose + level.fell else None,
         }
 
-    rows = list(map(cells, levels))
+    return table_by_terms(name, caption, list(map(cells, levels)))
+
+
+def table_by_terms(name: str, caption: Text | None, rows: list[dict[str, Text | None]]) -> Table:
+    """A column with nothing to say is left out."""
     terms = [term for term in rows[0] if any(row[term] is not None for row in rows)]
     header = [say(f"term.{term}") for term in terms]
     return Table(name, caption, header, [[row[term] or _NONE for term in terms] for row in rows])
@@ -73,7 +82,7 @@ def _style(level: Level) -> int:
     return next((digits for digits in range(8) if largest * 10**digits >= 1000), 8)
 
 
-def _percent(level: Level | None, strong: bool) -> Number | None:
+def percent(level: Level | RowMove | None, strong: bool) -> Number | None:
     if level is None or level.growth is None:
         return None
     return Number(100 * level.growth, "s1", strong)
@@ -90,5 +99,29 @@ def _map(view: View, rows: Rows, comparison: Comparison, tracks: Tracks) -> Figu
     places = {name: at for at, name in enumerate(dots.names)}
     told = [*comparison.rows_jumped[:_MARKED], *comparison.rows_new[:_MARKED]]
     dots = replace(dots, highlighted=[*dots.highlighted, *(places[label] for label in told)])
-    note = [say("note.moves", since=baseline_name(comparison))]
-    return Figure("map", None, Map(dots, axes, before=tracks.before), _MAP_HEIGHT, note=note)
+    notes = [say("note.moves", since=baseline_name(comparison))]
+
+    before = tracks.before.copy()
+    if comparison.paired > _ARROWS:
+        lengths = np.nan_to_num(np.linalg.norm(tracks.after - before, axis=1))
+        lengths[list(dots.highlighted)] = np.inf
+        before[np.argsort(-lengths, kind="stable")[_ARROWS:]] = np.nan
+        notes.append(say("note.longest_moves", count=_ARROWS))
+    if gone := comparison.rows_gone[:_MARKED]:
+        dots = _with_rows(dots, gone, np.array([tracks.gone[label] for label in gone]))
+        before = np.vstack([before, np.full((len(gone), 2), np.nan)])
+        notes.append(say("note.ringed_gone"))
+    return Figure("map", None, Map(dots, axes, before=before), _MAP_HEIGHT, note=notes)
+
+
+def _with_rows(dots: Cloud, names: list[str], points: Array) -> Cloud:
+    """More rows, ringed, and of no group."""
+    first, count, scale = len(dots.points), len(names), dots.scale
+    return replace(
+        dots,
+        points=np.vstack([dots.points, points]),
+        names=[*dots.names, *names],
+        codes=None if dots.codes is None else np.append(dots.codes, [-1] * count),
+        scale=scale and replace(scale, values=np.append(scale.values, [np.nan] * count)),
+        highlighted=[*dots.highlighted, *range(first, first + count)],
+    )

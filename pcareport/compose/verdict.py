@@ -49,7 +49,7 @@ def news(view: View, comparison: Comparison) -> tuple[Sentences, list[Sentences]
         (shifts, has_new_shifts or comparison.is_only_seasonal),
         (unsure(view, comparison), comparison.verdict == "unknown"),
         (_jumps(view, comparison), True),
-        (_movers(comparison), False),
+        (_movers(view, comparison), False),
         (standings(view, comparison, _NAMED), False),
         (comings_and_goings(comparison, _NAMED), bool(comparison.rows_gone)),
         (spreads(comparison), not comparison.changed),
@@ -162,18 +162,22 @@ def _drifts(comparison: Comparison) -> Sentences:
 
 
 def _jumps(view: View, comparison: Comparison) -> Sentences:
+    match comparison.jumps:
+        case (RowMove(name, None, float(growth)),):
+            key = "change.row_rose" if growth > 0 else "change.row_fell"
+            return [say(key, name=Name(name), share=abs(growth), noun=view.noun)]
     told = {move.name: _row_item(move) for move in comparison.jumps}
     items = [told.get(label, Name(label)) for label in comparison.rows_jumped]
     return [say("change.jumped", items=some(items, _NAMED), noun=view.noun)] if items else []
 
 
-def _movers(comparison: Comparison) -> Sentences:
+def _movers(view: View, comparison: Comparison) -> Sentences:
     parts = []
     for way, moves in (("rose", comparison.rises), ("fell", comparison.falls)):
         if others := [move for move in moves if move.name not in comparison.rows_jumped]:
             parts.append(say(f"change.{way}_most", items=list(map(_row_item, others[:2]))))
     key = "change.other_movers" if comparison.rows_jumped else "change.movers"
-    return [say(key, parts=tuple(parts))] if parts else []
+    return [say(key, parts=tuple(parts), noun=view.noun)] if parts else []
 
 
 def standings(view: View, comparison: Comparison, most: int) -> Sentences:
@@ -209,9 +213,7 @@ def structure(comparison: Comparison, most: int) -> Sentences:
         return [say("change.blunt_serial" if comparison.serial else "change.blunt")]
     if not comparison.changed:
         return [say("change.unchanged")]
-    sentences = [say("change.changed")]
-    if len(comparison.moved) > 1:
-        sentences.append(say("change.moved", columns=names(comparison.moved, 4)))
+    sentences = [say("change.changed", columns=names(comparison.moved, _NAMED))]
     for name, (lost, gained) in list(comparison.partners.items())[:most]:
         key = "switched" if lost and gained else "fell" if lost else "rose" if gained else "drifted"
         if both := tuple(other for other in lost if other in gained):
@@ -237,18 +239,18 @@ def identities(analysis: Analysis, comparison: Comparison) -> Sentences:
 
 
 def _items(levels: Sequence[Level]) -> object:
-    items = [say("change.item", name=Name(each.name), change=amount(each)) for each in levels]
+    items = [say("change.item", name=Name(each.name), change=_amount(each)) for each in levels]
     return some(items, _NAMED)
 
 
 def _row_item(move: RowMove) -> Phrase:
     if move.variable is None:
-        return say("change.item", name=Name(move.name), change=amount(move))
+        return say("change.item", name=Name(move.name), change=_amount(move))
     variable = Name(move.variable)
-    return say("change.row_item", name=Name(move.name), variable=variable, change=amount(move))
+    return say("change.row_item", name=Name(move.name), variable=variable, change=_amount(move))
 
 
-def amount(move: Level | RowMove) -> Phrase:
+def _amount(move: Level | RowMove) -> Phrase:
     if move.growth is None:
         return say("change.in_sds", value=move.shift)
     key = "change.percent" if abs(move.growth) >= 0.0995 else "change.small_percent"

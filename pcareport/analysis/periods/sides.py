@@ -13,9 +13,9 @@ from pcareport.analysis.outline import (
     is_logged,
     sketch,
     unlogged,
-    weights_of,
 )
 from pcareport.analysis.parts import Rows
+from pcareport.analysis.profiles import weights_of
 from pcareport.analysis.result import Analysis
 from pcareport.stats import Array
 from pcareport.stats.periods.jumps import FEWEST_PAIRS, Jumps, find_jumps

@@ -10,6 +10,7 @@ from pcareport.analysis.result import Analysis
 from pcareport.stats import Array
 
 _FIRM = 0.1  # nearer to a border, a row changes type by chance
+_NOTABLE = 0.05  # of the ranking's length
 _SAME_AXIS = 0.5  # the least correlation between two periods' ranks
 
 
@@ -22,7 +23,7 @@ def rank_moves(sides: Sides, pairs: Pairs) -> tuple[RankMove, ...]:
     return tuple(
         RankMove(pairs.labels[row], int(before[row]), int(after[row]))
         for row in furthest
-        if before[row] != after[row]
+        if abs(after[row] - before[row]) > _NOTABLE * len(before)
     )
 
 

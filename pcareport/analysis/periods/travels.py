@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from pcareport.analysis.comparison import Misfits, Tracks, Travel, in_common
-from pcareport.analysis.outline import weights_of
 from pcareport.analysis.parts import Rows
 from pcareport.analysis.periods.sides import Sides
 from pcareport.analysis.periods.units import LISTED
+from pcareport.analysis.profiles import weights_of
 from pcareport.stats import Array
 from pcareport.stats.matching import match
 from pcareport.stats.outliers import flagged_rows
@@ -82,20 +82,19 @@ def _misfits(sides: Sides, rows: Rows, values: Array) -> Misfits | None:
 
 def _tracks(sides: Sides, scores: Array) -> Tracks:
     now, then = sides.now, sides.then
-    before = np.full_like(scores, np.nan)
-    before[list(sides.places.values())] = [then.positions[label] for label in sides.places]
+    earlier = np.array(list(then.positions.values()))
     if then.rotation and now.rotation:
-        loadings, own = (
-            each.rotation.loadings / each.fit.spread[:, None]
-            for each in (then, now)
-            if each.rotation
-        )
+        prefix, earlier, scores = "RC", then.rotated(earlier), then.rotated(scores)
+        loadings = then.rotation.loadings / then.fit.spread[:, None]
+        own = now.rotation.loadings / now.fit.spread[:, None]
         shares = then.rotation.sums_of_squares / then.fit.eigenvalues.sum()
-        prefix, before, scores = "RC", then.rotated(before), then.rotated(scores)
     else:
-        loadings, own = then.fit.correlations(then.shown), now.fit.correlations(then.shown)
         prefix, shares = "PC", then.fit.ratios
+        loadings, own = then.fit.correlations(then.shown), now.fit.correlations(then.shown)
+    stood = dict(zip(then.positions, earlier[:, :2], strict=True))
+    before = np.full((len(scores), 2), np.nan)
+    before[list(sides.places.values())] = [stood.pop(label) for label in sides.places]
     numbers = [pair.other for pair in match(loadings[sides.theirs, :2], own[sides.ours])]
     return Tracks(
-        before[:, :2], scores[:, :2], prefix, numbers, shares[:2], loadings[:, :2], then.variables
+        before, scores[:, :2], stood, prefix, numbers, shares[:2], loadings[:, :2], then.variables
     )
