@@ -5,6 +5,7 @@ from pcareport.compose.source import filled_cells
 from pcareport.compose.verdict import baseline_name
 from pcareport.compose.view import View
 from pcareport.stats import SEED
+from pcareport.stats.periods import ALPHA as CHANGE_ALPHA
 from pcareport.text import Component, Name, Phrase, names, say
 from pcareport.version import __version__
 
@@ -149,4 +150,14 @@ def _comparison(view: View) -> Sentences:
     comparison = view.analysis.comparison
     if comparison is None:
         return []
-    return [say("methods.compared", since=baseline_name(comparison))]
+    since = baseline_name(comparison)
+    told = [
+        say(
+            "methods.paired" if comparison.paired else "methods.unpaired",
+            since=since,
+            count=comparison.paired,
+        )
+    ]
+    if comparison.serial:
+        told.append(say("methods.effective"))
+    return [*told, say("methods.material", level=CHANGE_ALPHA)]

@@ -7,7 +7,7 @@ import numpy as np
 from pcareport.analysis.parts import Groups
 from pcareport.compose.choice import criterion
 from pcareport.compose.document import Figure, Section, Table
-from pcareport.compose.verdict import baseline_name
+from pcareport.compose.verdict import amount, baseline_name
 from pcareport.compose.view import SALIENT, View, common_style, row_name
 from pcareport.stats.groups import FTest
 from pcareport.text import Component, Name, Number, Phrase, Reference, names, say, some
@@ -214,5 +214,18 @@ def _comparison(view: View) -> Sentences:
     comparison = view.analysis.comparison
     if comparison is None:
         return []
+    told = [say(f"results.verdict_{comparison.verdict}", since=baseline_name(comparison))]
+    if levels := comparison.levels_of(comparison.shifted):
+        items = [say("change.item", name=Name(each.name), change=amount(each)) for each in levels]
+        told.append(say("results.shifted", items=some(items, _MOST_DESCRIBED)))
+    if comparison.stretched_beyond_level:
+        told.append(say("results.stretched", columns=names([*comparison.stretched_beyond_level])))
+    if comparison.rows_jumped:
+        told.append(say("results.jumped", rows=names(comparison.rows_jumped)))
+    if comparison.rows_gone or comparison.rows_new:
+        gone, new = len(comparison.rows_gone), len(comparison.rows_new)
+        told.append(say("results.turnover", gone=gone, new=new))
+    if comparison.movement.is_blunt:
+        return [*told, say("results.blunt")]
     key = "results.changed" if comparison.changed else "results.unchanged"
-    return [say(key, since=baseline_name(comparison), columns=names(comparison.moved))]
+    return [*told, say(key, columns=names(comparison.moved))]

@@ -8,75 +8,116 @@ from pcareport.text import Phrase, Reference, Text, say
 
 MOST_SLIDES = 10
 _MOST_POINTS = 5
+_MOST_LOADINGS = 14  # rows; a longer table gives way to a picture
+# What a job shows of a change, under the first of these sentences that the report has.
+MOVES = {
+    "means_then": ("all_fell", "all_rose", "levels_fell", "levels_rose", "unsure", "level"),
+    "map": ("jumped", "movers", "gone", "new"),
+    "movement": ("switched", "reversed", "fell", "rose", "drifted", "changed"),
+    "level_trend": ("drift", "verdict_seasonal", "seasonal", "on_year", "on_year_steady"),
+}
 
 
 @dataclass(frozen=True)
 class Slide:
-    title: Text  # the message
+    title: Text | Sequence[Text]  # the message
     points: Sequence[Text] = ()  # the weightiest first: those that do not fit are left out
     exhibit: Table | Figure | None = None
 
 
 def deck(document: Document) -> list[Slide]:
     """The first slide sums up. Where there are too many, the most technical ones give way."""
+    moves = _moves(document)
     slides = [
         _summary(document),
-        *_first_page(document),
+        *moves,
+        *_first_page(document, moves),
         *_topic(document, "types", "types"),
         *_topic(document, "groups", "group_means"),
         *_topic(document, "ranking", "ranks"),
         *_variables(document),
         *_choice(document),
     ]
-    closing = [_cautions(document)] if len(document.cautions) > 1 else []
+    closing = [Slide(say("slides.cautions"), document.cautions)] if document.cautions else []
     return slides[: MOST_SLIDES - len(closing)] + closing
 
 
 def _summary(document: Document) -> Slide:
-    findings = [
-        block
-        for block in document.summary
-        if not (isinstance(block, Bullets) and block.role == "caution")
-    ]
-    title, *points = _sentences(findings)
+    """The headline or, in a job, the verdict; then page 1's other findings."""
+    blocks = [each for each in document.summary if _role(each) != "caution"]
+    opening, *rest = sorted(blocks, key=lambda each: _role(each) == "note")
+    findings = _sentences(rest)
     warning = [say("slides.caution", text=each) for each in document.cautions[:1]]
-    return Slide(title, [*points[: _MOST_POINTS - len(warning)], *warning])
+    points = [*findings[: _MOST_POINTS - len(warning)], *warning, document.scope]
+    return Slide(_sentences([opening]), points[:_MOST_POINTS])
 
 
-def _first_page(document: Document) -> Iterator[Slide]:
-    exhibits = {each.name: each for each in document.summary if isinstance(each, Figure | Table)}
+def _role(block: Block) -> str | None:
+    return block.role if isinstance(block, Paragraph | Bullets) else None
+
+
+def _moves(document: Document) -> list[Slide]:
+    """The one that shows the reason for the verdict comes first."""
+    if not (section := _blocks(document, "change")):
+        return []
+    blocks = [*document.summary, *section]
+    told = {each.key: each for each in _within(_sentences(blocks)) if isinstance(each, Phrase)}
+    exhibits, slides = _exhibits(blocks), []
+    for name, keys in MOVES.items():
+        titles = [told[f"change.{key}"] for key in keys if f"change.{key}" in told]
+        if name in exhibits and titles:
+            slides.append(Slide(titles[0], exhibit=exhibits[name]))
+    verdict = _summary(document).title
+    return sorted(
+        slides, key=lambda slide: all(each is not slide.title for each in _within(verdict))
+    )
+
+
+def _first_page(document: Document, moves: Sequence[Slide]) -> Iterator[Slide]:
+    exhibits = _exhibits(document.summary)
     picture = next(each for each in exhibits.values() if isinstance(each, Figure))
-    yield Slide(document.headline[0], exhibit=picture)
-    if isinstance(scope := document.scope, Phrase):
-        yield Slide(replace(scope, key="slides.axes"), exhibit=exhibits["poles"])
-    if timeline := exhibits.get("timeline"):
-        yield Slide(say("slides.timeline"), exhibit=timeline)
+    if any(slide.exhibit is picture for slide in moves):
+        yield Slide(document.headline, exhibit=exhibits["poles"])
+        return
+    yield Slide(document.headline, exhibit=picture)
+    if isinstance(document.scope, Phrase):
+        yield Slide(replace(document.scope, key="slides.axes"), exhibit=exhibits["poles"])
+    if "timeline" in exhibits:
+        yield Slide(say("slides.timeline"), exhibit=exhibits["timeline"])
 
 
 def _topic(document: Document, section: str, exhibit: str) -> Iterator[Slide]:
     """The section's conclusion over one of its tables or figures, if it has that one."""
-    blocks = [block for each in document.sections if each.name == section for block in each.blocks]
-    for block in blocks:
-        if isinstance(block, Figure | Table) and block.name == exhibit:
-            title, *points = _sentences(blocks)
-            yield Slide(title, points[:_MOST_POINTS], block)
+    blocks = _blocks(document, section)
+    if shown := _exhibits(blocks).get(exhibit):
+        title, *points = _sentences([each for each in blocks if isinstance(each, Paragraph)])
+        has_side = isinstance(shown, Figure)
+        yield Slide(title, points[:_MOST_POINTS] if has_side else _sentences(blocks[:1])[1:], shown)
 
 
 def _variables(document: Document) -> Iterator[Slide]:
-    """Unless page 1's picture was of the variables already."""
-    if any(isinstance(each, Figure) and each.name == "map" for each in document.summary):
-        slides = [*_topic(document, "loadings", "curves"), *_topic(document, "loadings", "biplot")]
-        yield replace(slides[0], points=())
+    """Their table if it is short; else their picture, unless page 1's was that already."""
+    exhibits = _exhibits(_blocks(document, "loadings"))
+    table = exhibits.get("rotated") or exhibits["loadings"]
+    if isinstance(table, Table) and len(table.rows) <= _MOST_LOADINGS:
+        yield from _topic(document, "loadings", table.name)
+    elif "map" in _exhibits(document.summary):
+        for slide in _topic(document, "loadings", "curves" if "curves" in exhibits else "biplot"):
+            yield replace(slide, points=())
 
 
 def _choice(document: Document) -> Iterator[Slide]:
     for slide in _topic(document, "variance", "scree"):
-        kept, (decision, *rest) = slide.title, slide.points
-        yield replace(slide, title=decision, points=[kept, *rest])
+        decision, *reasons = slide.points
+        yield Slide(decision, reasons, slide.exhibit)
 
 
-def _cautions(document: Document) -> Slide:
-    return Slide(say("slides.cautions", count=len(document.cautions)), document.cautions)
+def _blocks(document: Document, section: str) -> list[Block]:
+    return [block for each in document.sections if each.name == section for block in each.blocks]
+
+
+def _exhibits(blocks: Sequence[Block]) -> dict[str, Table | Figure]:
+    return {block.name: block for block in blocks if isinstance(block, Table | Figure)}
 
 
 def _sentences(blocks: Sequence[Block]) -> list[Text]:
@@ -87,12 +128,16 @@ def _sentences(blocks: Sequence[Block]) -> list[Text]:
             sentences += block.sentences
         elif isinstance(block, Bullets):
             sentences += block.items
-    return [each for each in sentences if not _refers(each)]
+    return [
+        each for each in sentences if not any(isinstance(part, Reference) for part in _within(each))
+    ]
 
 
-def _refers(value: object) -> bool:
+def _within(value: object) -> Iterator[object]:
+    """A text, and all that it is made of."""
+    yield value
     if isinstance(value, Phrase):
-        return any(map(_refers, value.values.values()))
-    if isinstance(value, list | tuple):
-        return any(map(_refers, value))
-    return isinstance(value, Reference)
+        yield from _within(list(value.values.values()))
+    elif isinstance(value, list | tuple):
+        for each in value:
+            yield from _within(each)

@@ -61,8 +61,9 @@ class _DeckWriter:
     def opening(self, slide: Slide) -> None:
         page = self.page("Opening", self.document.title, _TITLE_SIZES)
         self.write(page.placeholders[_BYLINE], [self.document.byline_text], (14, 12, 10))
-        self.heading(page.placeholders[_FINDING], slide.title, _TITLE_SIZES[1:])
-        self.write(page.placeholders[_POINTS], slide.points, _POINT_SIZES[1:], has_bullets=True)
+        bold = self.heading(page.placeholders[_FINDING], slide.title, _TITLE_SIZES[1:])
+        sizes = [size for size in _POINT_SIZES[1:] if size < bold] or _POINT_SIZES[-1:]
+        self.write(page.placeholders[_POINTS], slide.points, sizes, has_bullets=True)
         self.logo(page, right=912, middle=62, room=(130, 56))
 
     def finding(self, slide: Slide) -> None:
@@ -89,7 +90,7 @@ class _DeckWriter:
         self.write(body, slide.points, sizes, has_bullets=True)
         self.logo(page, right=874, middle=521, room=(90, 22))
 
-    def page(self, layout_name: str, title: Text, sizes: Sequence[float]) -> Page:
+    def page(self, layout_name: str, title: Text | Sequence[Text], sizes: Sequence[float]) -> Page:
         layout = self.presentation.slide_layouts.get_by_name(layout_name)
         page: Page = self.presentation.slides.add_slide(layout)
         shape = page.placeholders[_TITLE]
@@ -103,13 +104,14 @@ class _DeckWriter:
         page.placeholders[_FOOTER].text = shortened(" ".join(safe(running).split()), 120)
         return page
 
-    def heading(self, shape: Shape, text: Text, sizes: Sequence[float]) -> None:
+    def heading(self, shape: Shape, text: Text | Sequence[Text], sizes: Sequence[float]) -> float:
         """A little smaller rather than with a few letters on a second line."""
         width = _BOLD * shape.width.pt
         line = self.voice.lines(text)[0]
-        sizes = [size for size in sizes[:2] if line_count(line, size, width) == 1] + list(sizes)
+        sizes = [size for size in sizes[:3] if line_count(line, size, width) == 1] + list(sizes)
         passage = fitted(self.voice, [text], (width, shape.height.pt), sizes)
         set_text(shape.text_frame, passage, self.voice.language)
+        return passage.size
 
     def write(
         self,
