@@ -28,9 +28,16 @@ from pcareport.text import say
 
 
 def run(
-    table: Table, options: Options, baseline: Analysis | None = None, period: str | None = None
+    table: Table,
+    options: Options,
+    baseline: Analysis | None = None,
+    period: str | None = None,
+    with_types: Analysis | None = None,
 ) -> Analysis:
-    """The recipe, the signs and the names follow the baseline. Comparing is a later step."""
+    """The recipe, the signs and the names follow the baseline. Comparing is a later step.
+
+    So do the types' letters, unless another analysis is given for them.
+    """
     given_labels = read_labels(options.labels)
     intake = take(table, options, baseline.recipe if baseline else None)
     dataset, digest, estimate = intake.dataset, intake.digest, estimate_from(intake, options)
@@ -55,7 +62,8 @@ def run(
     scores = model.fit.scores(rows.values, model.shown)
     screening = screen_rows(model, estimate.moments, digest, dataset)
     groupings = groupings_of(model, rows, scores)
-    earlier_types = baseline.types if baseline else None
+    earlier = with_types or baseline
+    earlier_types = earlier.types if earlier else None
     return Analysis(
         **common,
         stability=stability_of(model, estimate),
@@ -73,7 +81,7 @@ def run(
         positions=positions_of(model, rows),
         memory=remember(model, rows),
         types=find_types(
-            model, rows, _every_row(model, dataset, rows), options.types, baseline, earlier_types
+            model, rows, _every_row(model, dataset, rows), options.types, earlier, earlier_types
         ),
         ranking=rank_rows(model, _every_row(model, dataset, rows), options.rank, options.highlight),
         rows=rows,

@@ -28,7 +28,7 @@ from pcareport.text import say
 
 Sharpness = Literal["distinct", "gradual", "untested"]
 
-_LETTERS = ascii_uppercase[:12]
+LETTERS = ascii_uppercase[:12]
 _FEWEST_JUDGED = 20  # rows; with fewer, failing the test says nothing
 _CARRIED_COST = 1.15  # last period's types are kept while they fit nearly as well as new ones
 _PERSISTENT = 0.3
@@ -45,7 +45,7 @@ class Types:
     silhouette: float
     marks: tuple[Marks, ...]  # as stored; `profile` has them exactly
     asked: bool = False  # whether the number was the user's
-    carried: bool = False  # whether the letters are the baseline's
+    carried: bool = False  # whether the letters follow an earlier period's
     # Of the rows held. None of these is stored.
     codes: Codes | None = None
     members: tuple[Codes, ...] = ()  # each type's rows, from its centre outwards
@@ -58,7 +58,7 @@ class Types:
     @property
     def slots(self) -> list[int]:
         """Each type's place in a list of colours."""
-        return [_LETTERS.index(letter) for letter in self.letters]
+        return [LETTERS.index(letter) for letter in self.letters]
 
     def letters_of(self, scores: Array) -> NDArray[np.object_]:
         """The type with the nearest centre, by unrotated scores; None for a row without scores."""
@@ -185,14 +185,14 @@ def _inherited(centres: Array, before: Array, letters: tuple[str, ...]) -> list[
         ours, theirs = divmod(int(distances.argmin()), len(before))
         given[ours] = letters[theirs]
         distances[ours], distances[:, theirs] = np.inf, np.inf
-    unused = (letter for letter in _LETTERS if letter not in letters)
+    unused = (letter for letter in LETTERS if letter not in letters)
     return [given.get(at) or next(unused) for at in range(len(centres))]
 
 
 def _by_size(points: Array, centres: Array, weights: Array) -> list[str]:
     sizes = np.bincount(nearest(points, centres), weights, len(centres))
     largest_first = np.lexsort((centres[:, 0], -sizes.round(9)))
-    return [_LETTERS[place] for place in np.argsort(largest_first)]
+    return [LETTERS[place] for place in np.argsort(largest_first)]
 
 
 def _coarse_if_telling(points: Array, centres: Array) -> Array:

@@ -5,9 +5,11 @@ from pathlib import Path
 
 from pcareport.analysis.naming import is_component
 from pcareport.analysis.result import Analysis
+from pcareport.analysis.types import LETTERS
 from pcareport.compose import source
 from pcareport.compose.choice import decision
 from pcareport.compose.nouns import OWN_NOUN
+from pcareport.compose.types import label_keys
 from pcareport.compose.verdict import verdict
 from pcareport.compose.view import View
 from pcareport.errors import examples
@@ -51,6 +53,7 @@ def _unused_labels(analysis: Analysis, title: str | None) -> list[str]:
         *analysis.variables,
         *(column.name for column in analysis.reading.columns),
     }
+    known.update(key for letter in LETTERS for key in label_keys(letter))
     if rows:
         known.update(rows.names, *rows.groups.values())
     return [name for name in analysis.labels if name not in known and not is_component(name)]

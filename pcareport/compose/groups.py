@@ -33,13 +33,13 @@ def section(view: View) -> Section | None:
         return None
     tables = [_means(view, groups, at) for at, groups in enumerate(analysis.groupings)]
     references = [Reference(table.name) for table in tables]
-    guide = [say("grouped.see", tables=references)] if tables else []
+    guide = [say("groups.see", tables=references)] if tables else []
     if any(groups.final.overall for groups in analysis.groupings):
         tables.append(_tests(view))
-        guide.append(say("grouped.see_tests", table=Reference("groups")))
+        guide.append(say("groups.see_tests", table=Reference("groups")))
     if analysis.scales:
         tables.append(_correlations(view))
-        guide.append(say("grouped.see_correlations", table=Reference("group_correlations")))
+        guide.append(say("groups.see_correlations", table=Reference("group_correlations")))
     blocks: list[Block] = [Paragraph(conclusions, "lead"), Paragraph(guide), *tables]
     if view.complete:
         blocks += _every_variable(view)
@@ -54,13 +54,13 @@ def _strength(groups: Groups) -> float:
 def _conclusion(view: View, groups: Groups) -> Phrase:
     effects, column = groups.final, Name(groups.column)
     if effects.overall is None:
-        return say("grouped.untested", column=column)
+        return say("groups.untested", column=column)
     if not effects.significant:
-        return say("grouped.together" if effects.differ else "grouped.alike", column=column)
+        return say("groups.together" if effects.differ else "groups.alike", column=column)
     at = effects.significant[0]
     means, share = effects.means[:, at], _strength(groups)
     return say(
-        "grouped.slight" if share < _SLIGHT else "grouped.differ",
+        "groups.slight" if share < _SLIGHT else "groups.differ",
         column=column,
         component=view.final.component(at),
         share=share,
@@ -71,9 +71,9 @@ def _conclusion(view: View, groups: Groups) -> Phrase:
 
 def _association(view: View, column: str, link: Association) -> Phrase:
     if link.clearest is None:
-        return say("grouped.unrelated", column=Name(column))
+        return say("groups.unrelated", column=Name(column))
     r, component = link.correlations[link.clearest], view.final.component(link.clearest)
-    key = "grouped.rises" if r > 0 else "grouped.falls"
+    key = "groups.rises" if r > 0 else "groups.falls"
     return say(key, column=Name(column), component=component, r=r)
 
 
@@ -107,9 +107,9 @@ def _means(view: View, groups: Groups, number: int) -> Table:
         for at in listed
     ]
     header = [Name(groups.column), say("marks.size"), *map(view.final.component, axes)]
-    notes = [say("grouped.order", component=view.final.component(leading))]
+    notes = [say("groups.order", component=view.final.component(leading))]
     if len(listed) < len(groups.names):
-        notes.append(say("grouped.partial", count=len(groups.names), each=_LISTED_AT_EACH_END))
+        notes.append(say("groups.partial", count=len(groups.names), each=_LISTED_AT_EACH_END))
 
     rows, starts = heads, list(range(len(heads)))
     if profile := analysis.profiles.get(groups.column):
@@ -143,26 +143,26 @@ def _means(view: View, groups: Groups, number: int) -> Table:
 def _tests(view: View) -> Table:
     """Components are tested one by one only where the overall test has found a difference."""
     rows: list[list[Text]] = []
-    starts, notes = [], [say("grouped.tests")]
+    starts, notes = [], [say("groups.tests")]
     for groups in view.analysis.groupings:
         effects, column = groups.final, Name(groups.column)
         if effects.overall is None:
             continue
         starts.append(len(rows))
-        rows.append([column, say("grouped.overall"), "", *_test_cells(effects.overall), ""])
+        rows.append([column, say("groups.overall"), "", *_test_cells(effects.overall), ""])
         for at in _axes(view, len(effects.tests), effects.significant) if effects.differ else ():
             share, test = Number(effects.between[at], "pct1"), _test_cells(effects.tests[at])
             rows.append(["", view.final.component(at), share, *test, _pairs(view, groups, at)])
         if effects.tested < len(groups.names):
-            notes.append(say("grouped.too_small", column=column, count=effects.tested))
+            notes.append(say("groups.too_small", column=column, count=effects.tested))
     if len(rows) > len(starts):
-        notes.insert(1, say("grouped.follow_up"))
+        notes.insert(1, say("groups.follow_up"))
     if any(
         each.final.differ and each.final.tested > MOST_COMPARED for each in view.analysis.groupings
     ):
-        notes.append(say("grouped.largest_only", count=MOST_COMPARED))
+        notes.append(say("groups.largest_only", count=MOST_COMPARED))
     columns = ("column", "axis", "between", "f", "df1", "df2", "p", "pairs")
-    header = [say(f"grouped.{name}") for name in columns]
+    header = [say(f"groups.{name}") for name in columns]
     if len(rows) == len(starts):  # no follow-ups, so two columns would stand empty
         header, *rows = ([*line[:2], *line[3:7]] for line in (header, *rows))
     return Table("groups", say("caption.group_tests"), header, rows, notes, divided=starts[1:])
@@ -184,14 +184,14 @@ def _pairs(view: View, groups: Groups, axis: int) -> Text:
     if len(pairs) == len(order) * (len(order) - 1) // 2 and len(order) <= _LONGEST_CHAIN:
         return _descending([groups.names[at] for at in order])
     if len(pairs) > 3 and view.style != "paper" and not view.complete:
-        return say("grouped.pair_count", count=len(pairs), total=effects.pairs_tested)
+        return say("groups.pair_count", count=len(pairs), total=effects.pairs_tested)
     named = [_descending([groups.names[at] for at in pair]) for pair in pairs]
     return say("list.plain", items=tuple(named) if view.complete else some(named, 6))
 
 
 def _descending(names: list[str]) -> Text:
     first, *rest = names
-    return say("grouped.above", a=Name(first), b=_descending(rest)) if rest else Name(first)
+    return say("groups.above", a=Name(first), b=_descending(rest)) if rest else Name(first)
 
 
 def _correlations(view: View) -> Table:
@@ -205,8 +205,8 @@ def _correlations(view: View) -> Table:
         ]
         for column, link in scales.items()
     ]
-    header = [say("grouped.column"), *map(view.final.component, axes)]
-    notes = [say("grouped.bold")] if clearest else []
+    header = [say("groups.column"), *map(view.final.component, axes)]
+    notes = [say("groups.bold")] if clearest else []
     notes += view.sampled(view.analysis.shape.rows)
     return Table("group_correlations", say("caption.group_correlations"), header, rows, notes)
 

@@ -9,7 +9,7 @@ from pcareport.figures.biplot import Biplot
 from pcareport.figures.cloud import Arrows
 from pcareport.figures.compass import MapAxis
 from pcareport.figures.curves import DASHES, Curves, Timeline
-from pcareport.text import Component, Name, Phrase, Text, say
+from pcareport.text import Name, Phrase, Text, say
 
 Plane = tuple[int, int]
 _ALL_ARROWS_UP_TO, _MOST_ARROWS, _MOST_SUPPLEMENTARY = 12, 20, 4
@@ -122,22 +122,3 @@ def _are_correlations(view: View) -> bool:
 
 def _display_only(view: View) -> list[Phrase]:
     return [say("note.second_axis")] if view.analysis.k == 1 else []
-
-
-def group_finding(view: View) -> list[Phrase]:
-    groups = view.analysis.groups
-    if groups is None:
-        return []
-    effects, column = groups.effects, Name(groups.column)
-    real = np.flatnonzero(effects.p[: view.analysis.k] < 0.05 / view.analysis.k)
-    if not len(real):
-        return [say("groups.alike", column=column)]
-    at = int(real[effects.between[real].argmax()])
-    means = effects.means[:, at]
-    high, low = Name(groups.names[means.argmax()]), Name(groups.names[means.argmin()])
-    found = {"component": Component(at), "share": effects.between[at], "high": high, "low": low}
-    return [
-        say(
-            "groups.differ_one" if view.analysis.k == 1 else "groups.differ", column=column, **found
-        )
-    ]

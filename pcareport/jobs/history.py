@@ -58,6 +58,11 @@ class History:
         wanted = {"year-ago": self.period.year_ago, "first": self.earlier[0]}.get(compare)
         return self._load(wanted if wanted in self.earlier else self.earlier[-1])
 
+    def last_with_types(self) -> Analysis | None:
+        """So that a period without types does not make the next one letter them afresh."""
+        recent = map(self._load, reversed(self.earlier[-TREND_LENGTH:]))
+        return next((analysis for analysis in recent if analysis.types), None)
+
     def past(self, baseline: Analysis, compare: Compare) -> Past:
         since, year_ago = Period.read(baseline.period or ""), self.period.year_ago
         is_wanted = compare == "year-ago" and year_ago not in self.earlier

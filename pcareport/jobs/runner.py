@@ -131,9 +131,10 @@ def _report(task: Task, table: Table, batch: Batch, helper: Typesetter | None) -
 def _analysed(task: Task, table: Table) -> Analysis:
     history, baseline = task.history, as_analysis(task.options.baseline)
     compare = "previous" if baseline else task.compare
+    with_types = None
     if history and not baseline:
-        baseline = history.baseline(compare)
-    analysis = run(table, task.options, baseline, str(task.period))
+        baseline, with_types = history.baseline(compare), history.last_with_types()
+    analysis = run(table, task.options, baseline, str(task.period), with_types)
     if history:
         history.refuse_repeat(analysis)
     analysis = with_comparison(analysis, baseline)
