@@ -7,7 +7,8 @@ import numpy as np
 from pcareport.analysis.parts import Groups
 from pcareport.compose.choice import criterion
 from pcareport.compose.document import Figure, Section, Table
-from pcareport.compose.verdict import amount, baseline_name
+from pcareport.compose..py import amount
+from pcareport.compose.verdict import baseline_name
 from pcareport.compose.view import SALIENT, View, common_style, row_name
 from pcareport.stats.groups import FTest
 from pcareport.text import Component, Name, Number, Phrase, Reference, names, say, some
