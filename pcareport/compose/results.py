@@ -7,7 +7,6 @@ import numpy as np
 from pcareport.analysis.parts import Groups
 from pcareport.compose.choice import criterion
 from pcareport.compose.document import Figure, Section, Table
-from pcareport.compose..py import amount
 from pcareport.compose.verdict import baseline_name
 from pcareport.compose.view import SALIENT, View, common_style, row_name
 from pcareport.stats.groups import FTest
@@ -216,9 +215,8 @@ def _comparison(view: View) -> Sentences:
     if comparison is None:
         return []
     told = [say(f"results.verdict_{comparison.verdict}", since=baseline_name(comparison))]
-    if levels := comparison.levels_of(comparison.shifted):
-        items = [say("change.item", name=Name(each.name), change=amount(each)) for each in levels]
-        told.append(say("results.shifted", items=some(items, _MOST_DESCRIBED)))
+    if comparison.shifted:
+        told.append(say("results.shifted", items=names(comparison.shifted, _MOST_DESCRIBED)))
     if comparison.stretched_beyond_level:
         told.append(say("results.stretched", columns=names([*comparison.stretched_beyond_level])))
     if comparison.rows_jumped:
