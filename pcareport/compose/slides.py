@@ -12,8 +12,8 @@ _MOST_LOADINGS = 14  # rows; a longer table gives way to a picture
 # What a job shows of a change, under the first of these sentences that the report has.
 MOVES = {
     "means_then": ("all_fell", "all_rose", "levels_fell", "levels_rose", "unsure", "level"),
-    "map": ("jumped", "movers", "gone", "new"),
-    "movement": ("switched", "reversed", "fell", "rose", "drifted", "changed"),
+    "map": ("row_fell", "row_rose", "jumped", "gone", "movers", "new"),
+    "movement": ("changed",),
     "level_trend": ("drift", "verdict_seasonal", "seasonal", "on_year", "on_year_steady"),
 }
 
@@ -23,6 +23,7 @@ class Slide:
     title: Text | Sequence[Text]  # the message
     points: Sequence[Text] = ()  # the weightiest first: those that do not fit are left out
     exhibit: Table | Figure | None = None
+    note: Sequence[Text] = ()  # for a slide without an exhibit, which has its own
 
 
 def deck(document: Document) -> list[Slide]:
@@ -38,7 +39,9 @@ def deck(document: Document) -> list[Slide]:
         *_variables(document),
         *_choice(document),
     ]
-    closing = [Slide(say("slides.cautions"), document.cautions)] if document.cautions else []
+    closing = (
+        [Slide(say("slides.cautions"), document.cautions)] if len(document.cautions) > 1 else []
+    )
     return slides[: MOST_SLIDES - len(closing)] + closing
 
 
@@ -46,10 +49,9 @@ def _summary(document: Document) -> Slide:
     """The headline or, in a job, the verdict; then page 1's other findings."""
     blocks = [each for each in document.summary if _role(each) != "caution"]
     opening, *rest = sorted(blocks, key=lambda each: _role(each) == "note")
-    findings = _sentences(rest)
+    points = [*_sentences(rest), document.scope][:_MOST_POINTS]
     warning = [say("slides.caution", text=each) for each in document.cautions[:1]]
-    points = [*findings[: _MOST_POINTS - len(warning)], *warning, document.scope]
-    return Slide(_sentences([opening]), points[:_MOST_POINTS])
+    return Slide(_sentences([opening]), points, note=warning)
 
 
 def _role(block: Block) -> str | None:
@@ -109,7 +111,7 @@ def _variables(document: Document) -> Iterator[Slide]:
 def _choice(document: Document) -> Iterator[Slide]:
     for slide in _topic(document, "variance", "scree"):
         decision, *reasons = slide.points
-        yield Slide(decision, reasons, slide.exhibit)
+        yield Slide(decision, reasons[:2], slide.exhibit)
 
 
 def _blocks(document: Document, section: str) -> list[Block]:

@@ -24,7 +24,7 @@ _LEADING = 1.3  # ems; exact, because fonts differ widely in their own
 _SECOND_LANGUAGE = 0.75  # of the size of the first
 _SMALLEST = 11
 _BETWEEN_POINTS, _BULLET = 10, 20  # points, as in the template
-_TABLE_SIZES = (18, 16, 14, 13, 12)
+_TABLE_SIZES = (20, 18, 16, 14, 13, 12)
 _CELL_MARGIN = 3  # points, above and below
 _JOURNAL_TABLE = "{7B1C4F52-6E0A-4D38-9A57-3C2E8D41F6B9}"  # a table style of the template
 
@@ -98,7 +98,7 @@ def fitted_table(table: Table, voice: Voice, width: float, height: float) -> Tab
     layouts = [lay_out(table, voice, width, size) for size in _TABLE_SIZES]
     if fitting := [each for each in layouts if sum(row_heights(each)) <= height]:
         # A size smaller is better than names that wrap.
-        return min(fitting[:2], key=lambda each: sum(map(each.depth, each.rows)))
+        return min(fitting[:3], key=lambda each: sum(map(each.depth, each.rows)))
     layout = layouts[-1]
     rows = layout.rows
     while len(rows) > 1 and sum(row_heights(replace(layout, rows=rows))) > height:
@@ -123,7 +123,7 @@ def set_table(
         column.width = Pt(width)
     heights = row_heights(layout)
     for row, height in zip(grid.rows, heights, strict=True):
-        row.height = Pt(height + min(spare / len(heights), 12))
+        row.height = Pt(height + min(spare / len(heights), 18))
     first = -1 if layout.header else 0
     for at, row in enumerate(grid.rows, first):
         cells = layout.header if at < 0 else layout.rows[at]

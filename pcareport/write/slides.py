@@ -32,7 +32,7 @@ from pcareport.write.table_layout import line_count
 
 # The template's placeholders
 _TITLE, _POINTS, _FOOTER, _PAGE_NUMBER = 0, 1, 11, 12
-_FINDING, _BYLINE, _NOTE = 13, 14, 13
+_FINDING, _BYLINE, _CAUTION, _NOTE = 13, 14, 15, 13
 
 _TITLE_SIZES = (32, 28, 26, 24, 22, 20, 18, 16, 14, 12)
 _POINT_SIZES = (22, 20, 18, 16, 15)
@@ -64,6 +64,7 @@ class _DeckWriter:
         bold = self.heading(page.placeholders[_FINDING], slide.title, _TITLE_SIZES[1:])
         sizes = [size for size in _POINT_SIZES[1:] if size < bold] or _POINT_SIZES[-1:]
         self.write(page.placeholders[_POINTS], slide.points, sizes, has_bullets=True)
+        self.write(page.placeholders[_CAUTION], slide.note, (16, 14, 12))
         self.logo(page, right=912, middle=62, room=(130, 56))
 
     def finding(self, slide: Slide) -> None:
@@ -83,7 +84,7 @@ class _DeckWriter:
             self.figure(page, slide.exhibit, body, taken, height)
             left, width = left + taken + _GAP, width - taken - _GAP
         else:
-            self.note(note, ())
+            self.note(note, slide.note)
         if slide.exhibit:
             _move(body, left, top, max(width, 0), max(height, 0))
         sizes = _POINT_SIZES[2:] if slide.exhibit else _POINT_SIZES

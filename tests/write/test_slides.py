@@ -11,9 +11,10 @@ from pptx.enum.shapes import MSO_SHAPE_TYPE
 import pcareport
 from pcareport.compose.build import compose
 from pcareport.compose.document import Table
+from pcareport.compose.slides import MOVES
 from pcareport.fonts import text_width
 from pcareport.options import Options
-from pcareport.text import Name, Number, Voice
+from pcareport.text import Name, Number, Voice, catalogue
 from pcareport.write.slide_text import fitted_table, row_heights
 from pcareport.write.slides import write_pptx
 
@@ -63,7 +64,9 @@ def test_the_deck_opens_with_the_finding_the_map_and_the_axes(wine):
     assert deck.slide_width / deck.slide_height == pytest.approx(16 / 9)
     first, second, third, *rest = deck.slides
     assert len(rest) <= 7
-    assert first.shapes.title.text == document.voice.inline(document.headline[0])
+    finding = document.voice.inline(document.headline)
+    assert finding in [frame.text for frame in frames(first)]
+    assert second.shapes.title.text == finding
     [picture] = [each for each in second.shapes if each.shape_type == MSO_SHAPE_TYPE.PICTURE]
     assert picture.image.size[0] / picture.width.inches > 170
     assert any(getattr(shape, "has_table", False) for shape in third.shapes)
@@ -93,6 +96,29 @@ def test_with_long_names_everything_fits_and_nothing_overlaps(planted, no_drawin
         for shape in slide.placeholders:
             assert shape.text
             assert least_height(shape) <= shape.height.pt
+
+
+def test_against_a_baseline_what_moved_comes_first(planted, no_drawing):
+    before = 100 + 10 * planted(n=50).set_axis([f"shop {at}" for at in range(50)])
+    after = before + planted(n=50, seed=1).to_numpy()
+    after["v03"] *= 0.8
+    analysis = pcareport.analyze(after, baseline=pcareport.analyze(before))
+    first, second, third, *rest = deck_of(analysis).slides
+    assert any("v03" in frame.text and "fell" in frame.text for frame in frames(first))
+    assert "v03" in second.shapes.title.text
+    [table] = [shape.table for shape in second.shapes if getattr(shape, "has_table", False)]
+    assert table.cell(1, 0).text == "v03"
+    assert "map" in [shape.name for shape in third.shapes]
+    assert len(rest) <= 7
+
+
+def test_the_sentences_that_title_a_change_exist():
+    assert {f"change.{key}" for keys in MOVES.values() for key in keys} <= set(catalogue("en"))
+
+
+def test_the_gravest_caution_is_on_the_first_slide(planted, no_drawing):
+    opening = deck_of(pcareport.analyze(planted(n=15))).slides[0]
+    assert any(frame.text.startswith("Caution: ") for frame in frames(opening))
 
 
 def test_a_long_table_keeps_its_first_rows_at_a_legible_size():
