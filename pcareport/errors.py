@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from pcareport.system import cause
 from pcareport.text import Phrase, Text, Voice, say, some
 
 
@@ -50,4 +51,4 @@ def unknown(kind: Text, name: str, known: Iterable[str]) -> PcaReportError:
 
 
 def unreadable(path: object, error: OSError) -> PcaReportError:
-    return PcaReportError(say("error.unreadable", file=str(path), cause=str(error.strerror)))
+    return PcaReportError(say("error.unreadable", file=str(path), cause=cause(error)))

@@ -14,9 +14,7 @@ from typing import Any, Self
 from pcareport import values
 from pcareport.errors import PcaReportError, unknown
 from pcareport.text import say
-from pcareport.values import CRITERIA as CRITERIA
-from pcareport.values import many as many
-from pcareport.values import path as path
+from pcareport.values import many, path
 
 LOOK, COLUMNS, RESHAPING, METHOD = "look", "columns", "reshaping", "method"
 READING, BRANDING = "reading", "branding"

@@ -10,11 +10,8 @@ import pandas as pd
 import pytest
 from cli.harness import command  # noqa: F401
 
-import pcareport
-from pcareport.analysis.digest import Digest
-from pcareport.options import Options
-from pcareport.read.source import Source
-from pcareport.read.table import open_table
+from pcareport.detect.reshaping import open_grid
+from pcareport.detect.settle import settle
 
 dd = pytest.importorskip("dask.dataframe")
 distributed = pytest.importorskip("distributed")
@@ -107,10 +104,10 @@ def test_a_worker_killed_in_mid_run_changes_nothing(client, table, tmp_path):
 def test_workers_return_only_summaries_and_samples(client, planted):
     frame = dd.from_map(lambda seed: planted(150_000, (0,) * 6 + (1,) * 4, seed=seed), range(3))
     table = frame.compute().reset_index(drop=True)
-    _, result = Source.of(open_table(frame, Options()), Options()).settle(Digest.of)
+    result = settle(open_grid(frame, Options()), Options(), Digest.of).scan
     assert len(pickle.dumps(result)) < table.memory_usage().sum() / 20
-    _, alone = Source.of(open_table(table, Options()), Options()).settle(Digest.of)
-    np.testing.assert_array_equal(result.digest.sample.values, alone.digest.sample.values)
+    alone = settle(open_grid(table, Options()), Options(), Digest.of).scan
+    np.testing.assert_array_equal(result.summary.sample.values, alone.summary.sample.values)
 
 
 @pytest.fixture
@@ -142,7 +139,7 @@ def test_a_fault_met_on_a_worker_is_a_plain_message(command, cluster):  # noqa: 
 
 @pytest.mark.usefixtures("files")
 def test_an_absent_scheduler_is_a_plain_message(command, monkeypatch):  # noqa: F811
-    monkeypatch.setattr("pcareport.read.cluster._PATIENCE", 0.2)
+    monkeypatch.setattr("pcareport.formats.cluster._PATIENCE", 0.2)
     with socket.socket() as deaf:  # our own port, on which nothing listens
         deaf.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"

@@ -7,11 +7,12 @@ from functools import partial
 import numpy as np
 
 from pcareport.analysis.digest import HELD_CELLS, Digest
-from pcareport.analysis.intake import Dataset, Intake
+from pcareport.analysis.intake import Intake
 from pcareport.analysis.parts import Shape
 from pcareport.errors import PcaReportError, examples
 from pcareport.options import Options
 from pcareport.prepare.batch import Batch
+from pcareport.prepare.dataset import Dataset
 from pcareport.stats import Array
 from pcareport.stats.adequacy import Adequacy, assess_adequacy
 from pcareport.stats.imputation import Imputer, fit_imputer, largest_change, paired_share

@@ -141,4 +141,5 @@ def _settings(recipe: Recipe, options: Options) -> Settings:
         given=given,
         correlation=options.correlation,
         positive=options.positive,
+        types=options.types,
     )

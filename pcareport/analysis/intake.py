@@ -1,47 +1,20 @@
-"""Read a table in one pass, into a summary that the analysis can work from."""
+"""Read a table into a summary that the analysis can work from."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any
-
-import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
+from dataclasses import dataclass
 
 from pcareport.analysis.digest import Digest
+from pcareport.analysis.labels import LANGUAGES
 from pcareport.analysis.parts import Labels
+from pcareport.detect.account import reading_of, reading_of_matrix
+from pcareport.detect.checks import check
+from pcareport.detect.matrix import read_matrix
+from pcareport.detect.settle import settle
 from pcareport.options import Options
-from pcareport.prepare.batch import Batch
+from pcareport.prepare.dataset import Dataset
+from pcareport.prepare.grid import Grid
+from pcareport.prepare.reading import Reading
 from pcareport.prepare.recipe import Recipe
-from pcareport.read import account
-from pcareport.read.record import Reading
-from pcareport.read.source import Source
-from pcareport.read.table import Table
 from pcareport.stats.moments import Moments
-
-
-@dataclass(frozen=True)
-class Dataset:
-    source: Source
-    recipe: Recipe
-
-    @property
-    def paths(self) -> tuple[Path, ...]:
-        return self.source.table.paths
-
-    def summarise(self, summary: Callable[[Batch], Any]) -> Any:
-        """One more pass: the sum of `summary` over the batches."""
-        return self.source.scan(summary).digest
-
-    def batches(self) -> Iterator[Batch]:
-        return self.source.chunks()
-
-    def names(self, batch: Batch) -> NDArray[np.object_]:
-        return self.source.row_names(batch)
-
-    def keys(self, batch: Batch) -> pd.Index:
-        return self.source.row_index(batch)
 
 
 @dataclass(frozen=True)
@@ -55,28 +28,22 @@ class Intake:
     moments: Moments | None = None
 
 
-def take(table: Table, options: Options, earlier: Recipe | None = None) -> Intake:
-    source = Source.of(table, options)
-    while True:
-        source, result = source.settle(Digest.of)
-        reading = account.accept(source, result)
-        digest = result.digest
-        assert digest is not None
-        flat = np.array(source.sieve.plan.variables)[digest.low == digest.high]
-        if not len(flat):
-            break
-        source = source.without_constants(flat.tolist())  # they varied only in rows left out
-    plan = source.sieve.plan
+def take(grid: Grid, options: Options, earlier: Recipe | None = None) -> Intake:
+    if options.n:
+        matrix = read_matrix(grid, options)
+        reading = reading_of_matrix(grid, matrix, options.n)
+        moments = Moments.of_matrix(matrix.values, options.n)
+        return Intake(Recipe(variables=tuple(matrix.names)), reading, {}, moments=moments)
+    settled = settle(grid, options, Digest.of, earlier)
+    reading, dataset = reading_of(settled), settled.dataset
+    check(settled, reading)
+    return Intake(dataset.recipe, reading, _captions(grid), dataset, settled.scan.summary)
 
-    def names(columns: Any) -> tuple[str, ...]:
-        return tuple(table.names[column] for column in columns if column is not None)
 
-    recipe = Recipe(names(plan.variables), names(plan.supplementary), names(plan.label))
-    recipe = replace(
-        recipe,
-        groups=names([plan.group]),
-        missing=options.missing.replace("auto", "drop"),
-        na=options.na,
-        logged=names(source.sieve.logged),
-    )
-    return Intake(recipe, reading, {}, Dataset(source, recipe), digest)
+def _captions(grid: Grid) -> Labels:
+    """A caption that several columns share would not tell them apart."""
+    captions = list(grid.captions.values())
+    return {
+        name: dict.fromkeys(LANGUAGES, text if captions.count(text) == 1 else f"{text} ({name})")
+        for name, text in grid.captions.items()
+    }

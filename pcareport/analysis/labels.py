@@ -10,12 +10,13 @@ from typing import Any
 
 from pcareport.analysis.parts import Labels
 from pcareport.errors import PcaReportError
-from pcareport.read.grid import cell_text, cell_texts
-from pcareport.read.textfile import read_text
+from pcareport.formats.cell import cell_text, cell_texts
+from pcareport.formats.textfile import read_text
+from pcareport.text import say
 
 LANGUAGES = ("ja", "en")
 _SECTIONS = ("variables", "groups", "components", "rows", "types")
-_FORM = "Write a CSV file with the header name,ja,en and one name a line."
+_FORM = say("error.labels_form")
 
 
 def read_labels(source: Any) -> Labels:
@@ -24,7 +25,7 @@ def read_labels(source: Any) -> Labels:
         return {}
     entries = _from_file(source) if isinstance(source, Path) else source
     if not isinstance(entries, Mapping):
-        raise PcaReportError(f"The labels are not a table of names. {_FORM}")
+        raise PcaReportError(say("error.labels_not_a_table"), _FORM)
     labels: Labels = {}
     for name, entry in entries.items():
         if name in _SECTIONS and isinstance(entry, Mapping) and not set(entry) & set(LANGUAGES):
@@ -32,7 +33,7 @@ def read_labels(source: Any) -> Labels:
             continue
         texts = dict.fromkeys(LANGUAGES, entry) if isinstance(entry, str) else entry
         if not isinstance(texts, Mapping) or not set(texts) <= set(LANGUAGES):
-            raise PcaReportError(f"The label for '{name}' must give ja, en or both. {_FORM}")
+            raise PcaReportError(say("error.label_language", name=str(name)), _FORM)
         shown = {language: cell_text(text) for language, text in texts.items()}
         labels[cell_text(name)] = {language: text for language, text in shown.items() if text}
     return labels
@@ -46,20 +47,24 @@ def _from_file(path: Path) -> Any:
         if path.suffix.lower() == ".json":
             return json.loads(text)
     except ValueError as error:
-        raise PcaReportError(f"Cannot read the labels in {path}: {error}.") from None
+        raise PcaReportError(
+            say("error.labels_unreadable", file=str(path), cause=str(error))
+        ) from None
     for separator in ",;\t|":
         rows = [cell_texts(row) for row in _split(text, separator, path)]
         for line, row in enumerate(rows):
             if len(row) > 1 and {cell.lower() for cell in row} & set(LANGUAGES):
                 return _from_rows(rows, line, path)
-    raise PcaReportError(f"{path} has no column headed ja or en. {_FORM}")
+    raise PcaReportError(say("error.labels_no_language", file=str(path)), _FORM)
 
 
 def _split(text: str, separator: str, path: Path) -> list[list[str]]:
     try:
         return list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True))
     except csv.Error as error:
-        raise PcaReportError(f"Cannot read the labels in {path}: {error}.") from None
+        raise PcaReportError(
+            say("error.labels_unreadable", file=str(path), cause=str(error))
+        ) from None
 
 
 def _from_rows(rows: list[list[str]], header: int, path: Path) -> dict[str, dict[str, str]]:
@@ -67,15 +72,12 @@ def _from_rows(rows: list[list[str]], header: int, path: Path) -> dict[str, dict
     languages = {at: name for at, name in enumerate(names) if name in LANGUAGES}
     others = [at for at in range(len(names)) if at not in languages]
     if not others:
-        raise PcaReportError(f"{path} has no column of names. {_FORM}")
+        raise PcaReportError(say("error.labels_no_names", file=str(path)), _FORM)
     key = min(others, key=lambda at: (names[at] != "name", not names[at]))
     entries = {}
     for line, row in enumerate(rows[header + 1 :], header + 2):
         if any(row[len(names) :]) and row[key]:
-            raise PcaReportError(
-                f"Line {line} of {path} has more cells than the header. "
-                "Put quotes around a name that holds a comma."
-            )
+            raise PcaReportError(say("error.labels_cells", line=str(line), file=str(path)))
         texts = {language: row[at] for at, language in languages.items() if at < len(row)}
         if key < len(row) and row[key].strip(":-") and any(texts.values()):
             entries[row[key]] = texts

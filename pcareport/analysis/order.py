@@ -25,7 +25,9 @@ def are_ordered(model: Model) -> bool:
     loadings = model.fit.correlations(10)
     neighbours = (loadings[1:] * loadings[:-1]).sum(axis=1)
     roughness = (np.diff(loadings, axis=0) ** 2).sum(axis=1).mean() / 2
-    return bool(np.median(neighbours) >= _ALIKE and roughness < _SMOOTH * loadings.var(axis=0).sum())
+    return bool(
+        np.median(neighbours) >= _ALIKE and roughness < _SMOOTH * loadings.var(axis=0).sum()
+    )
 
 
 def runs_backwards(dates: Sequence[object]) -> bool:

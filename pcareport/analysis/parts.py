@@ -27,6 +27,7 @@ class Settings:
     given: dict[str, str]  # the reading and column options that the user set
     correlation: str = "pearson"
     positive: tuple[str, ...] = ()  # such as PC1=sales
+    types: int | str = "auto"
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,6 @@ from pcareport.analysis import scoring
 from pcareport.analysis.argument import Argument, argue
 from pcareport.analysis.checks import Checks, judge
 from pcareport.analysis.comparison import Anchor, Comparison, Core
-from pcareport.analysis.intake import Dataset
 from pcareport.analysis.memory import Memory
 from pcareport.analysis.model import Model, component_names
 from pcareport.analysis.outline import Outline
@@ -23,9 +22,12 @@ from pcareport.analysis.ranking import Ranking
 from pcareport.analysis.rebuilding import rebuilt
 from pcareport.analysis.reliability import Reliability
 from pcareport.analysis.types import Types
+from pcareport.detect.replay import replay
 from pcareport.errors import PcaReportError
+from pcareport.keywords import NewRowKeywords
 from pcareport.options import Options
-from pcareport.read.record import Reading
+from pcareport.prepare.dataset import Dataset
+from pcareport.prepare.reading import Reading
 from pcareport.stats import Array
 from pcareport.stats.adequacy import Adequacy
 from pcareport.stats.moments import Moments
@@ -64,6 +66,9 @@ class Analysis(Model):
     core: Core | None = None
     rows: Rows | None = None  # these two are never stored
     dataset: Dataset | None = None
+    look: dict[str, object] = field(
+        default_factory=dict
+    )  # options that `analyze` keeps for a report
 
     @cached_property
     def argument(self) -> Argument:
@@ -151,26 +156,36 @@ class Analysis(Model):
 
     @property
     def scores(self) -> pd.DataFrame:
-        return self._all_scores.filter(regex="^PC")
+        """With the columns `type` and `rank` where a number of types or a ranking was asked for."""
+        asked = [name for name, is_asked in self._asked.items() if is_asked]
+        return self.score_table[[*component_names(self.shown), *asked]]
+
+    @property
+    def _asked(self) -> dict[str, bool]:
+        return {"type": isinstance(self.settings.types, int), "rank": self.ranking is not None}
 
     @property
     def rotated_scores(self) -> pd.DataFrame | None:
-        return self.rotation and self._all_scores.filter(regex="^RC")
+        return self.rotation and self.score_table[component_names(self.k, "RC")]
 
     @cached_property
-    def _all_scores(self) -> pd.DataFrame:
+    def score_table(self) -> pd.DataFrame:
+        """As in the scores' CSV: with the rotated scores, the type, the rank and the groups."""
         return pd.concat(self.score_blocks())
 
     def score_blocks(self, quality: bool = False) -> Iterator[pd.DataFrame]:
         """Every row's scores, a block at a time; with `quality`, contributions and cos² too."""
         if self.dataset is None:
             raise PcaReportError(say("error.holds_no_rows"))
-        return scoring.score_blocks(self, self.dataset, quality)
+        return scoring.score_blocks(self, self.dataset, self.types, self.ranking, quality)
 
-    def transform(self, data: Any, **options: Any) -> pd.DataFrame:
-        """Score new rows on these components. Columns are matched by name."""
-        dataset, _ = scoring.open_new_rows(self, data, Options().updated(options))
-        return pd.concat(scoring.score_blocks(self, dataset))
+    def transform(self, data: Any, **options: Unpack[NewRowKeywords]) -> pd.DataFrame:
+        """Scores for each of the rows given. Columns are matched by name."""
+        dataset, _ = replay(self.recipe, data, Options().updated(options))
+        scores = pd.concat(scoring.score_blocks(self, dataset, self.types, self.ranking))
+        rotated = component_names(self.k, "RC") if self.rotation else []
+        asked = [name for name, is_asked in self._asked.items() if is_asked]
+        return scores[[*component_names(self.shown), *rotated, *asked]]
 
     def inverse_transform(self, scores: pd.DataFrame | ArrayLike) -> pd.DataFrame:
         """The rows that these scores stand for. Of the transforms, only logarithms are undone."""

@@ -7,7 +7,7 @@ import numpy as np
 from pcareport.analysis.attributes import groupings_of, scales_of, supplements_of
 from pcareport.analysis.estimate import estimate_from
 from pcareport.analysis.fitting import fit_model, stability_of, turned
-from pcareport.analysis.intake import Dataset, take
+from pcareport.analysis.intake import take
 from pcareport.analysis.labels import read_labels
 from pcareport.analysis.memory import positions_of, remember
 from pcareport.analysis.model import Model
@@ -23,12 +23,13 @@ from pcareport.analysis.unusual import screen_rows
 from pcareport.errors import PcaReportError
 from pcareport.options import Options
 from pcareport.prepare.batch import Batch
-from pcareport.read.table import Table
+from pcareport.prepare.dataset import Dataset
+from pcareport.prepare.grid import Grid
 from pcareport.text import say
 
 
 def run(
-    table: Table,
+    grid: Grid,
     options: Options,
     baseline: Analysis | None = None,
     period: str | None = None,
@@ -39,7 +40,7 @@ def run(
     So do the types' letters, unless another analysis is given for them.
     """
     given_labels = read_labels(options.labels)
-    intake = take(table, options, baseline.recipe if baseline else None)
+    intake = take(grid, options, baseline.recipe if baseline else None)
     dataset, digest, estimate = intake.dataset, intake.digest, estimate_from(intake, options)
     model = fit_model(intake.recipe, estimate, options)
     model = turned(follow_signs(model, baseline) if baseline else model)

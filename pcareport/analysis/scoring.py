@@ -1,44 +1,67 @@
 """Tables of scores: of the analysed rows, or of new ones."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pcareport.analysis.intake import Dataset
 from pcareport.analysis.model import Model, component_names
-from pcareport.options import Options
-from pcareport.read.record import Reading
-from pcareport.read.scoring import open_for_scoring
-from pcareport.read.table import open_table
+from pcareport.analysis.ranking import Ranking, ranks
+from pcareport.analysis.types import Types
+from pcareport.prepare.batch import Batch
+from pcareport.prepare.dataset import Dataset
+from pcareport.stats import Array
 
 
-def open_new_rows(model: Model, data: Any, options: Options) -> tuple[Dataset, Reading]:
-    variables, recipe = model.variables, model.recipe
-    if isinstance(data, np.ndarray) and np.atleast_2d(data).shape[1:] == (len(variables),):
-        data = pd.DataFrame(np.atleast_2d(data), columns=variables)
-    options = replace(options, na=recipe.na + options.na, log=recipe.logged)
-    label = list(recipe.label)
-    if isinstance(data, pd.DataFrame):  # labels that were an index stay that index
-        label = [name for name in label if name in data.columns]
-    source, reading = open_for_scoring(open_table(data, options), options, variables, label)
-    return Dataset(source, recipe), reading
-
-
-def score_blocks(model: Model, dataset: Dataset, quality: bool = False) -> Iterator[pd.DataFrame]:
-    """A block at a time; with `quality`, each row's contributions and cos² too."""
+def score_blocks(
+    model: Model,
+    dataset: Dataset,
+    types: Types | None = None,
+    ranking: Ranking | None = None,
+    quality: bool = False,
+) -> Iterator[pd.DataFrame]:
+    """A block at a time: scores, type, rank and groups. `quality` adds contributions and cos²."""
+    among = _ranked_scores(model, dataset, ranking)
     for batch in dataset.batches():
-        scores = model.project(batch.values)
+        values = model.filled(batch.values)
+        scores = model.fit.scores(values, model.shown)
         tables = {"PC": scores}
         if model.rotation:
             tables["RC"] = model.rotated(scores)
         if quality:
-            values = model.imputer.fill(batch.values) if model.imputer else batch.values
-            squares = (model.n - 1) * model.fit.eigenvalues[: model.shown]
-            lengths = (model.fit.scaled(values) ** 2).sum(axis=1, keepdims=True)
-            tables["contribution_PC"] = scores**2 / np.where(squares > 0, squares, np.inf)
-            tables["cos2_PC"] = scores**2 / np.where(lengths > 0, lengths, np.inf)
+            tables |= _quality(model, values, scores)
         names = [n for key, table in tables.items() for n in component_names(table.shape[1], key)]
-        yield pd.DataFrame(np.hstack(list(tables.values())), dataset.keys(batch), names)
+        frame = pd.DataFrame(np.hstack(list(tables.values())), dataset.keys(batch), names)
+        frame[np.isnan(batch.values).all(axis=1)] = np.nan  # nothing is known of such a row
+        if types:
+            frame["type"] = types.letters_of(frame.iloc[:, : model.shown].to_numpy())
+        if ranking:
+            frame["rank"] = ranks(
+                ranking.axis(model, frame.iloc[:, : model.shown].to_numpy()), among
+            )
+        yield _with_groups(frame, batch, dataset)
+
+
+def _ranked_scores(model: Model, dataset: Dataset, ranking: Ranking | None) -> Array:
+    if ranking is None:
+        return np.empty(0)
+    known = (each.values[~np.isnan(each.values).all(axis=1)] for each in dataset.batches())
+    return np.sort(np.concatenate([ranking.axis(model, model.project(rows)) for rows in known]))
+
+
+def _quality(model: Model, values: Array, scores: Array) -> dict[str, Array]:
+    squares = (model.n - 1) * model.fit.eigenvalues[: model.shown]
+    lengths = (model.fit.scaled(values) ** 2).sum(axis=1, keepdims=True)
+    return {
+        "contribution_PC": scores**2 / np.where(squares > 0, squares, np.inf),
+        "cos2_PC": scores**2 / np.where(lengths > 0, lengths, np.inf),
+    }
+
+
+def _with_groups(frame: pd.DataFrame, batch: Batch, dataset: Dataset) -> pd.DataFrame:
+    recipe = dataset.recipe
+    columns = zip((*recipe.groups, *recipe.scales), (*batch.groups.T, *batch.scales.T), strict=True)
+    for name, cells in columns:
+        if (name,) != recipe.label:
+            frame[f"{name} (2)" if name in frame else name] = cells
+    return frame

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pcareport.analysis.digest import Digest
-from pcareport.analysis.intake import Dataset
 from pcareport.analysis.model import Model
 from pcareport.analysis.parts import Dominant, Unusual, UnusualRow
 from pcareport.prepare.batch import Batch
+from pcareport.prepare.dataset import Dataset
 from pcareport.stats import Array, Positions
 from pcareport.stats.matching import match
 from pcareport.stats.moments import Moments

@@ -5,28 +5,31 @@ from contextlib import suppress
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
-from pcareport import api
 from pcareport.analysis import scoring
+from pcareport.analysis.intake import take
 from pcareport.cli import terminal
 from pcareport.cli.console import Console, standard_output
+from pcareport.detect.account import reading_of
+from pcareport.detect.checks import check
+from pcareport.detect.replay import replay
+from pcareport.detect.reshaping import open_grid
+from pcareport.detect.settle import settle
 from pcareport.errors import PcaReportError
+from pcareport.formats.files import input_paths
 from pcareport.options import Options
-from pcareport.read import account
-from pcareport.read.source import Pass, Source
-from pcareport.read.table import input_paths, open_table
+from pcareport.produce import produce
 from pcareport.store.loading import load
 from pcareport.text import say
 from pcareport.values import path
 from pcareport.write.files import all_or_nothing
-from pcareport.write.outputs import Material, files_named_in
+from pcareport.write.outputs import files_named_in
 
 
 def report(arguments: Namespace, options: Options, console: Console) -> int:
     outputs = [path(name) for name in arguments.output]
-    analysis, written = api.produce(arguments.data, outputs, options, arguments.helper)
-    console.tell(terminal.summary(Material(analysis, options), written, console.language))
+    material, written = produce(arguments.data, outputs, options, arguments.helper)
+    console.tell(terminal.summary(material, written, console.language))
     return 0
 
 
@@ -38,12 +41,14 @@ def demo(arguments: Namespace, options: Options, console: Console) -> int:
 
 
 def inspect(arguments: Namespace, options: Options, console: Console) -> int:
-    result: Pass[Any]
-    source, result = Source.of(open_table(arguments.data, options), options).settle(None)
-    reading = account.describe(source, result)
+    grid = open_grid(arguments.data, options)
+    if options.n:
+        console.tell(terminal.inspection(take(grid, options).reading))
+        return 0
+    settled = settle(grid, options)
+    reading = reading_of(settled)
     console.tell(terminal.inspection(reading))
-    account.check_request(source, result)
-    account.check_size(reading)
+    check(settled, reading)
     return 0
 
 
@@ -51,9 +56,9 @@ def apply(arguments: Namespace, options: Options, console: Console) -> int:
     from pcareport.write.scores import write_scores
 
     analysis = load(arguments.analysis)
-    dataset, reading = scoring.open_new_rows(analysis, arguments.data, options)
+    dataset, reading = replay(analysis.recipe, arguments.data, options)
     notes = terminal.scoring_notes(reading, filled=analysis.imputer is not None)
-    blocks = scoring.score_blocks(analysis, dataset)
+    blocks = scoring.score_blocks(analysis, dataset, analysis.types, analysis.ranking)
     if arguments.output in (None, "-"):
         if not console.quiet:
             console.note(notes)

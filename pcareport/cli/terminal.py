@@ -13,7 +13,7 @@ from pcareport.compose.types import label_keys
 from pcareport.compose.verdict import verdict
 from pcareport.compose.view import View
 from pcareport.errors import examples
-from pcareport.read.record import Column, Reading
+from pcareport.prepare.reading import USED, Column, Reading
 from pcareport.shortening import display_width, shortened
 from pcareport.text import Text, Voice, say
 from pcareport.write.outputs import Material
@@ -82,15 +82,17 @@ def inspection(reading: Reading) -> Iterator[Text]:
 
 
 def _facts(column: Column) -> Iterator[Text]:
-    if column.role in source.USED:
+    if column.role in USED:
         yield say(f"use.{column.role}")
     else:
         yield say("terminal.left_out", reason=say(f"role.{column.role}"))
+    if column.rule:
+        yield say(f"because.{column.rule}")
     if column.missing:
         yield say("terminal.missing", count=column.missing)
     yield from (say(f"form.{form}") for form in column.forms)
     for stray in column.strays[:3]:
-        yield say("terminal.stray", text=stray.text, line=str(stray.line))
+        yield say("terminal.stray", text=stray.text, line=str(stray.line or "–"))
 
 
 def scoring_notes(reading: Reading, filled: bool) -> Iterator[Text]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pcareport.compose import steps
 from pcareport.compose.document import Block, Caution, Figure, Paragraph, Section, Table
 from pcareport.compose.maps import cloud
 from pcareport.compose.source import reading_cautions, reading_table
@@ -30,9 +31,9 @@ def section(view: View) -> Section:
         *heatmap,
         *_scatter_matrix(view),
         _variables(view),
-        reading_table(analysis.reading, view.complete),
+        reading_table(analysis, view.complete),
     ]
-    return Section("data", blocks, cautions, _skew_advice(view))
+    return Section("data", blocks, cautions, [*steps.advice(analysis), *_skew_advice(view)])
 
 
 def scale_cautions(view: View) -> list[Caution]:

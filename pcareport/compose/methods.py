@@ -1,5 +1,6 @@
 """The methods of a paper: everything that was done, in the order in which it was done."""
 
+from pcareport.compose import steps
 from pcareport.compose.choice import criterion
 from pcareport.compose.source import filled_cells
 from pcareport.compose.verdict import baseline_name
@@ -15,7 +16,7 @@ Sentences = list[Phrase]
 def paragraphs(view: View) -> list[Sentences]:
     software = say("methods.software", version=__version__, seed=str(SEED))
     return [
-        [*_preparation(view), *_gaps(view), *_decomposition(view), *_retention(view)],
+        [*steps.sentences(view.analysis), *_gaps(view), *_decomposition(view), *_retention(view)],
         [*_loadings(view), *_intervals(view), *_screening(view)],
         [*_groups(view), *_types(view), *_comparison(view), software],
     ]
@@ -23,21 +24,6 @@ def paragraphs(view: View) -> list[Sentences]:
 
 def sentences(view: View) -> Sentences:
     return [sentence for paragraph in paragraphs(view) for sentence in paragraph]
-
-
-def _preparation(view: View) -> Sentences:
-    analysis, reading = view.analysis, view.analysis.reading
-    told = []
-    if analysis.settings.where:
-        told.append(say("methods.where", conditions=list(analysis.settings.where)))
-    for reason in ("total", "dropped", "missing"):
-        if lost := reading.lost(reason):
-            told.append(say(f"methods.{reason}", count=lost, total=lost + reading.rows))
-    if sparse := reading.named("mostly_empty", "incomplete"):
-        told.append(say("methods.sparse", count=len(sparse)))
-    if analysis.settings.logged:
-        told.append(say("methods.logged", columns=names(analysis.settings.logged, 8)))
-    return told
 
 
 def _gaps(view: View) -> Sentences:
@@ -50,13 +36,10 @@ def _gaps(view: View) -> Sentences:
 
 
 def _decomposition(view: View) -> Sentences:
-    analysis, settings, reading = view.analysis, view.analysis.settings, view.analysis.reading
+    analysis, settings = view.analysis, view.analysis.settings
     is_pearson = settings.correlation == "pearson"
     matrix = settings.scale if is_pearson else settings.correlation
     told = [say(f"methods.{matrix}", n=analysis.n, p=view.p)]
-    lost_any = reading.lost("missing") or reading.named("mostly_empty", "incomplete")
-    if analysis.shape.rows and not lost_any and not reading.gaps:
-        told.append(say("methods.complete"))
     if analysis.supplements:
         told.append(say("methods.supplementary", columns=names(list(analysis.supplements))))
     if analysis.adequacy is None:

@@ -43,7 +43,9 @@ class Extras:
             return
         homes = np.abs(rotation.loadings).argmax(axis=1)
         for end, limits in zip(("low", "high"), stability.rotated, strict=True):
-            cells: dict[int, Text] = {at: Number(limits[at, homes[at]], view.loading_style) for at in listed}
+            cells: dict[int, Text] = {
+                at: Number(limits[at, homes[at]], view.loading_style) for at in listed
+            }
             self.columns.append((say(f"term.{end}"), cells))
         self.notes.append(say("note.rotated_intervals", count=stability.resamples))
 

@@ -5,20 +5,26 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from pcareport.analysis.result import Analysis
+from pcareport.compose import steps
 from pcareport.compose.document import Caution, Table
-from pcareport.read.record import LeftOut, Reading
+from pcareport.prepare.reading import MOST_LABELS, USED, LeftOut, Reading, Stray
 from pcareport.text import Name, Phrase, Text, names, say, shortened, some
 
-USED = ("variable", "supplementary", "label", "group")
 _SEPARATORS = {",": "comma", "\t": "tab", ";": "semicolon", " ": "space"}
 _ENCODINGS = {"cp932": "Shift_JIS (CP932)", "cp1252": "Windows-1252", "euc_jp": "EUC-JP"}
+_NO_SURPRISE = ("empty", "excluded", "mostly_empty", "incomplete", "low_variance", "private")
 _GRAVE_LOSS = 0.1
 Entry = tuple[Text, Text]
 
 
-def reading_table(reading: Reading, complete: bool) -> Table:
-    most = 1_000 if complete else 30
-    entries = [*how_read(reading), *column_entries(reading, most), *row_entries(reading, most)]
+def reading_table(analysis: Analysis, complete: bool) -> Table:
+    reading, most = analysis.reading, 1_000 if complete else 30
+    entries = [
+        *how_read(reading),
+        *steps.entries(analysis),
+        *column_entries(reading, most),
+        *row_entries(reading, most),
+    ]
     if reading.origins[0].format == "frame":
         entries.insert(0, (say("read.form"), say("read.frame")))
     header = [say("term.item"), say("term.detail")]
@@ -56,7 +62,7 @@ def column_entries(reading: Reading, most: int) -> list[Entry]:
     by_role, by_form = defaultdict(list), defaultdict(list)
     for column in reading.columns:
         by_role[column.role].append(column.name)
-        for form in column.forms:
+        for form in set(column.forms) - {"below_limit"}:  # that one is a step of its own
             by_form[form].append(column.name)
     entries: list[Entry] = [
         (say(f"role.{role}"), _plain(by_role[role], most)) for role in USED[1:] if role in by_role
@@ -66,16 +72,15 @@ def column_entries(reading: Reading, most: int) -> list[Entry]:
         for role, columns in by_role.items()
         if role not in USED
     ]
-    entries += [(say(f"form.{form}"), _plain(columns, most)) for form, columns in by_form.items()]
-    if gaps := reading.gaps:
+    entries += [
+        (say(f"form.{form}"), _plain(columns, most)) for form, columns in sorted(by_form.items())
+    ]
+    if (gaps := reading.gaps) and not reading.ledger_lines:
         counted = [say("list.counted", name=Name(name), count=gaps[name]) for name in gaps]
         entries.append((say("read.gaps"), say("list.plain", items=some(counted, most // 2))))
     several = len(reading.origins) > 1
     strays = [
-        say("read.stray", name=Name(column.name), text=stray.text, line=place)
-        for column in reading.columns
-        for stray in column.strays
-        for place in [f"{stray.line} ({stray.file})" if several else str(stray.line)]
+        _stray(column.name, each, several) for column in reading.columns for each in column.strays
     ]
     if strays:
         total = sum(column.stray_count for column in reading.columns)
@@ -83,15 +88,27 @@ def column_entries(reading: Reading, most: int) -> list[Entry]:
     return entries
 
 
+def _stray(column: str, stray: Stray, names_file: bool) -> Phrase:
+    if stray.line is None:
+        return say("read.stray_somewhere", name=Name(column), text=stray.text)
+    place = f"{stray.line} ({stray.file})" if names_file else str(stray.line)
+    return say("read.stray", name=Name(column), text=stray.text, line=place)
+
+
 def row_entries(reading: Reading, most: int) -> list[Entry]:
-    return [
+    entries: list[Entry] = [
         (say("read.left_out", reason=say(f"reason.{entry.reason}")), _rows(entry, most))
         for entry in reading.left_out
     ]
+    if reading.unmatched:
+        entries.append((say("read.unmatched", file=reading.joined), _rows(reading.unmatched, most)))
+    return entries
 
 
 def _rows(entry: LeftOut, most: int) -> Text:
     labels = list(dict.fromkeys(shortened(label, 40) for label in entry.labels if label))
+    if not entry.lines and labels:
+        return say("read.count_listed", count=entry.count, labels=names(labels, MOST_LABELS))
     if not entry.lines:
         return say("read.count", count=entry.count)
     where = _lines(entry.lines, most // 3, are_all=len(entry.lines) == entry.count)
@@ -125,9 +142,9 @@ def _with_rest(items: list[Phrase], total: int) -> Phrase:
     return say("list.plain", items=items)
 
 
-def omissions(reading: Reading) -> list[Phrase]:
+def omissions(analysis: Analysis) -> list[Phrase]:
     """For page 1: what a reader would otherwise assume was analysed."""
-    sentences = []
+    reading, sentences = analysis.reading, steps.scope(analysis)
     for entry in reading.left_out:
         labels = names(list(dict.fromkeys(filter(None, entry.labels))), 3)
         if entry.reason == "total":
@@ -143,9 +160,11 @@ def omissions(reading: Reading) -> list[Phrase]:
     skipped = [
         say("list.because", name=Name(column.name), reason=say(f"role.{column.role}"))
         for column in reading.columns
-        if column.role not in (*USED, "empty", "excluded", "mostly_empty", "incomplete")
+        if column.role not in (*USED, *_NO_SURPRISE)
     ]
-    return sentences + [say("omitted.columns", columns=some(skipped, 3))] * bool(skipped)
+    if skipped:
+        sentences.append(say("omitted.columns", columns=some(skipped, 3)))
+    return sentences
 
 
 def _is_grave(reading: Reading) -> bool:
@@ -168,6 +187,8 @@ def filled_cells(analysis: Analysis) -> tuple[int, float]:
 
 def reading_cautions(analysis: Analysis) -> list[Caution]:
     reading, cautions = analysis.reading, []
+    if reading.seems_turned:
+        cautions.append(Caution(11, say("caution.turned", columns=names(analysis.variables, 2))))
     if _is_grave(reading):
         cautions.append(Caution(8, _loss(reading, "caution.rows_lost")))
     if (notes := reading.lost("no_numbers")) > max(5, _GRAVE_LOSS * reading.rows):
@@ -177,11 +198,19 @@ def reading_cautions(analysis: Analysis) -> list[Caution]:
         cautions.append(Caution(7, text))
     if analysis.imputer:
         cells, share = filled_cells(analysis)
-        cautions.append(Caution(6, say("caution.imputed", count=cells, share=share)))
+        cautions.append(
+            Caution(6 if share >= 0.05 else 2, say("caution.imputed", count=cells, share=share))
+        )
     if strays := [column for column in reading.columns if column.stray_count]:
         first, count = strays[0].strays[0], sum(column.stray_count for column in strays)
-        place = {"name": Name(strays[0].name), "line": str(first.line), "text": first.text}
-        cautions.append(Caution(6, say("caution.strays", count=count, **place)))
+        example = _stray(strays[0].name, first, names_file=False)
+        cautions.append(Caution(6, say("caution.strays", count=count, first=example)))
+    if unmatched := reading.unmatched:
+        labels = names([label for label in unmatched.labels if label], 3)
+        key = "caution.unmatched" if labels else "caution.unmatched_unnamed"
+        cautions.append(
+            Caution(5, say(key, count=unmatched.count, file=reading.joined, labels=labels))
+        )
     if len(label := reading.named("label")) > 1:
         cautions.append(Caution(5, say("caution.panel", columns=names(label))))
     return cautions

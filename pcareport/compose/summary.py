@@ -95,7 +95,7 @@ def _closing(view: View, raised: Sequence[Phrase]) -> list[Block]:
     shown = raised if view.style == "brief" else raised[: 2 if view.bilingual else 3]
     if shown:
         page.append(Bullets(shown, "caution"))
-    remarks = omissions(analysis.reading)
+    remarks = omissions(analysis)
     if analysis.settings.where:
         remarks.insert(0, say("omitted.where", conditions=list(analysis.settings.where)))
     if further := len(raised) - len(shown):

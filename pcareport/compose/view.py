@@ -46,7 +46,9 @@ class Axes:
     @cached_property
     def poles(self) -> list[Poles]:
         columns = zip(self.strength.T, self.correlations.T, strict=True)
-        return [Poles.of(strength, correlations, self.ordered) for strength, correlations in columns]
+        return [
+            Poles.of(strength, correlations, self.ordered) for strength, correlations in columns
+        ]
 
     def blocks(self, k: int) -> list[list[int]]:
         """The variables by the component that they are closest to; last, those close to none."""
@@ -106,7 +108,16 @@ class View:
         fit, shown, rows = self.analysis.fit, self.analysis.shown, self.analysis.rows
         scores = None if rows is None else fit.scores(rows.values, shown)
         loadings, correlations = fit.loadings(shown), fit.correlations(shown)
-        return Axes("PC", fit.ratios, loadings, correlations, correlations, scores, self.unscaled, self.ordered)
+        return Axes(
+            "PC",
+            fit.ratios,
+            loadings,
+            correlations,
+            correlations,
+            scores,
+            self.unscaled,
+            self.ordered,
+        )
 
     @cached_property
     def final(self) -> Axes:

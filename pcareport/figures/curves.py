@@ -29,7 +29,9 @@ class Curves:
 
     def draw(self, canvas: Canvas) -> None:
         styles = zip(self.axes, canvas.palette.groups, DASHES, strict=False)
-        keys = [Key(axis.title(canvas, 120), colour, dashes=dashes) for axis, colour, dashes in styles]
+        keys = [
+            Key(axis.title(canvas, 120), colour, dashes=dashes) for axis, colour, dashes in styles
+        ]
         span = padded(np.append(self.loadings, 0), 100, 4, 4)
         left, steps = margin_for(canvas, span), np.arange(len(self.names))
         top = legend(canvas, keys, left)

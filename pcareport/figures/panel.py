@@ -54,7 +54,9 @@ class Panel:
         self.canvas.lines([self.at(x, self.y)], colour, 0.7, dashes)
 
     def frame(self) -> None:
-        self.canvas.lines([self.at(np.take(self.x, [0, 1, 1, 0, 0]), np.take(self.y, [0, 0, 1, 1, 0]))], FAINT)
+        self.canvas.lines(
+            [self.at(np.take(self.x, [0, 1, 1, 0, 0]), np.take(self.y, [0, 0, 1, 1, 0]))], FAINT
+        )
 
     def bars(self, x: ArrayLike, heights: ArrayLike, colours: Any) -> None:
         lower, upper = self.at(np.subtract(x, 0.36), 0), self.at(np.add(x, 0.36), heights)

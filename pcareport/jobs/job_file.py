@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any, get_args
 
 from pcareport.errors import PcaReportError, unknown
+from pcareport.formats.textfile import read_text
 from pcareport.jobs.history import Compare
 from pcareport.jobs.job import JOB_KEYS, PATHS, Job, placeholders_in
 from pcareport.jobs.period import Every, parse_period
 from pcareport.options import Options
-from pcareport.read.textfile import read_text
 from pcareport.text import say
 from pcareport.values import many, typed
 from pcareport.values import path as as_path

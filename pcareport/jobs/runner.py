@@ -10,14 +10,16 @@ from pcareport.analysis.compare import with_comparison
 from pcareport.analysis.periods.seasons import with_past
 from pcareport.analysis.result import Analysis
 from pcareport.analysis.run import run
+from pcareport.detect.reshaping import open_grid
+from pcareport.detect.splitting import Branch, split
 from pcareport.errors import PcaReportError
+from pcareport.formats.files import input_paths
 from pcareport.jobs.history import locked
 from pcareport.jobs.index import to_index
 from pcareport.jobs.job import Job, Task
 from pcareport.jobs.names import file_names
 from pcareport.jobs.outcome import Outcome, Result, outcome_of
-from pcareport.read.split import Piece, split
-from pcareport.read.table import Table, input_paths, open_table
+from pcareport.prepare.grid import Grid
 from pcareport.store.loading import as_analysis
 from pcareport.text import say
 from pcareport.workers import in_parallel
@@ -29,7 +31,7 @@ from pcareport.write.typesetter import Typesetter
 @dataclass(frozen=True)
 class _Group:
     task: Task
-    piece: Piece
+    branch: Branch
     inputs: list[Path]
 
 
@@ -40,24 +42,24 @@ def run_job(job: Job, helper: Typesetter | None) -> Result:
         if not path.exists():
             period = str(job.period)
             raise PcaReportError(say("error.no_data_for_period", period=period, path=str(path)))
-    table = open_table(job.data, task.options)
     if job.split is None:
+        grid = open_grid(job.data, task.options)
         with _publishing(job, _files(task), inputs) as batch:
-            return Result(job, [_report(task, table, batch, helper)])
+            return Result(job, [_report(task, grid, batch, helper)])
     if helper:
         helper.shutdown()
     with tempfile.TemporaryDirectory(prefix="pcareport-") as folder:
-        pieces = split(table, task.options, job.split, Path(folder))
-        return Result(job, _run_split(job, task, pieces, inputs))
+        branches = split(job.data, task.options, job.split, Path(folder))
+        return Result(job, _run_split(job, task, branches, inputs))
 
 
 def _run_split(
-    job: Job, whole: Task, pieces: dict[str, Piece], inputs: list[Path]
+    job: Job, whole: Task, branches: dict[str, Branch], inputs: list[Path]
 ) -> list[Outcome]:
     """Workers only draft. Every good group's files then appear at once, with the index."""
-    names = file_names(list(pieces))
+    names = file_names(list(branches))
     groups = [
-        _Group(job.task(value, names[value]), piece, inputs) for value, piece in pieces.items()
+        _Group(job.task(value, names[value]), branch, inputs) for value, branch in branches.items()
     ]
     for group in groups:
         _check(group.task, inputs, job.index)
@@ -107,10 +109,11 @@ def _vanished(job: Job, groups: list[_Group]) -> list[Outcome]:
 
 def _draft_group(group: _Group) -> tuple[Outcome, Batch]:
     """One bad group must not stop the rest."""
-    task = replace(group.task, options=group.piece.narrowed(group.task.options))
+    task = group.task
     try:
+        grid, options = group.branch.opened(task.options)
         with drafting(group.inputs) as batch:
-            return _report(task, group.piece.table(), batch, None), batch
+            return _report(replace(task, options=options), grid, batch, None), batch
     except PcaReportError as error:
         return Outcome(task.value, error.args), Batch()
     except Exception as error:
@@ -119,8 +122,8 @@ def _draft_group(group: _Group) -> tuple[Outcome, Batch]:
         ), Batch()
 
 
-def _report(task: Task, table: Table, batch: Batch, helper: Typesetter | None) -> Outcome:
-    analysis = _analysed(task, table)
+def _report(task: Task, grid: Grid, batch: Batch, helper: Typesetter | None) -> Outcome:
+    analysis = _analysed(task, grid)
     material = Material(analysis, task.options, helper, confidential=task.value is not None)
     written = write_outputs(material, task.outputs, batch)
     if task.history:
@@ -128,13 +131,13 @@ def _report(task: Task, table: Table, batch: Batch, helper: Typesetter | None) -
     return outcome_of(task.value, material, written)
 
 
-def _analysed(task: Task, table: Table) -> Analysis:
+def _analysed(task: Task, grid: Grid) -> Analysis:
     history, baseline = task.history, as_analysis(task.options.baseline)
     compare = "previous" if baseline else task.compare
     with_types = None
     if history and not baseline:
         baseline, with_types = history.baseline(compare), history.last_with_types()
-    analysis = run(table, task.options, baseline, str(task.period), with_types)
+    analysis = run(grid, task.options, baseline, str(task.period), with_types)
     if history:
         history.refuse_repeat(analysis)
     analysis = with_comparison(analysis, baseline)

@@ -7,12 +7,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from pcareport.detect.account import reading_of
+from pcareport.detect.checks import check
+from pcareport.detect.reshaping import open_grid
+from pcareport.detect.settle import Settled, settle
 from pcareport.errors import PcaReportError, listed
 from pcareport.jobs.names import relative
 from pcareport.options import Options
-from pcareport.read import account
-from pcareport.read.source import Pass, Source
-from pcareport.read.table import open_table
+from pcareport.prepare.rows import select
 from pcareport.text import catalogue, say
 from pcareport.write.files import all_or_nothing
 from pcareport.write.html import fill_template
@@ -29,13 +31,13 @@ def write_starter(data: Path, job: Path, given: Mapping[str, Any]) -> str | None
     if str(data) == "-":
         raise PcaReportError(say("error.job_from_stream"))
     options = Options().updated(given)
-    result: Pass[Any]
-    source, result = Source.of(open_table(data, options), options).settle(None)
-    reading = account.accept(source, result)
+    settled = settle(open_grid(data, options), options)
+    reading = reading_of(settled)
+    check(settled, reading)
 
     pattern, period = _with_placeholders(relative(data, job.parent))
     keys: dict[str, Any] = {"data": pattern, "lang": options.lang, **given}
-    if period is None and "where" not in given and (found := _column_of_months(source)):
+    if period is None and "where" not in given and (found := _column_of_months(settled)):
         column, period = found
         keys["where"] = [f"{column}={{period}}"]
     text = fill_template(
@@ -51,16 +53,17 @@ def write_starter(data: Path, job: Path, given: Mapping[str, Any]) -> str | None
     return period
 
 
-def _column_of_months(source: Source) -> tuple[str, str] | None:
+def _column_of_months(settled: Settled) -> tuple[str, str] | None:
     """In one growing file: the column whose dates span several months, and the last of them."""
-    block, part = next(source.blocks())
-    cells = source.sieve.select(source.sieve.cells(block, part))[0]
-    for column, kind in enumerate(source.sieve.plan.kinds):
+    grid, recipe = settled.dataset.grid, settled.dataset.recipe
+    cells = select(settled.first, grid, recipe)[0]
+    for name, kind in recipe.kinds.items():
         if kind in ("text", "date"):
+            column = grid.column(name)
             dates = [_MONTH.match(text) for text in cells.text(column)]
             months = Counter(f"{date[1]}-{int(date[2]):02}" for date in dates if date)
             if months.total() == len(cells) and 1 < len(months) <= len(cells) / 10:
-                return source.table.names[column], max(months)
+                return name, max(months)
     return None
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 Content = dict[str, Any]
+_KINDS = ("identifier", "index", "year", "date", "rank", "flag")
 
 
 def migrated(content: Content) -> Content:
@@ -11,7 +12,8 @@ def migrated(content: Content) -> Content:
 
 def _with_recipe(content: Content) -> Content:
     """Version 1 has no recipe, but its reading and settings tell what that was."""
-    settings, columns = content["settings"], content["reading"]["columns"]
+    settings, reading = content["settings"], content["reading"]
+    columns = reading["columns"]
 
     def named(role: str) -> list[str]:
         return [column["name"] for column in columns if column["role"] == role]
@@ -22,7 +24,10 @@ def _with_recipe(content: Content) -> Content:
         "label": named("label"),
         "groups": named("group"),
         "missing": settings["missing"],
-        "na": settings["na"],
+        "notation": {"na": settings["na"]},
+        "kinds": {column["name"]: column["role"] for column in columns if column["role"] in _KINDS},
+        "skips_under_header": max(reading["skipped_lines"] or [0])
+        > min(reading["header_lines"] or [0]),
         "logged": settings["logged"],
     }
     return content | {"recipe": recipe}

@@ -16,8 +16,8 @@ from markupsafe import Markup, escape
 from pcareport import fonts
 from pcareport.compose.document import Document, Figure, Table
 from pcareport.errors import PcaReportError
+from pcareport.formats.textfile import read_text
 from pcareport.options import Options
-from pcareport.read.textfile import read_text
 from pcareport.shortening import display_width, shortened
 from pcareport.text import Number, Text, format_number, say
 from pcareport.version import __version__

@@ -16,9 +16,9 @@ def write_scores(blocks: Iterable[pd.DataFrame], stream: BinaryIO) -> None:
     writer = csv.writer(text)
     for number, block in enumerate(blocks):
         if number == 0:
-            writer.writerow([_inert(index_name(block)), *block.columns])
+            writer.writerow(map(_inert, [index_name(block), *block.columns]))
         rows = zip(row_labels(block), block.to_numpy(object, na_value="").tolist(), strict=True)
-        writer.writerows([_inert(label), *values] for label, values in rows)
+        writer.writerows(map(_inert, [label, *values]) for label, values in rows)
     text.detach()
 
 

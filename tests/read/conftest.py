@@ -3,7 +3,7 @@ from itertools import count
 import pytest
 from read.kit import text
 
-from pcareport.read import grid
+from pcareport.formats import source
 
 
 @pytest.fixture
@@ -24,6 +24,6 @@ def save(tmp_path):
 def any_blocks(request, monkeypatch):
     """Runs a test again with the table cut up as a huge one is."""
     if request.param == "many blocks":
-        monkeypatch.setattr(grid, "BLOCK_CELLS", 0)
-        monkeypatch.setattr(grid, "FEWEST_BLOCK_ROWS", 8)
-        monkeypatch.setattr(grid, "HEAD_LINES", 14)
+        monkeypatch.setattr(source, "BLOCK_CELLS", 0)
+        monkeypatch.setattr(source, "FEWEST_BLOCK_ROWS", 8)
+        monkeypatch.setattr(source, "HEAD_LINES", 14)

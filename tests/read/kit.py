@@ -7,12 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
+from pcareport.detect.account import reading_of
+from pcareport.detect.checks import check
+from pcareport.detect.reshaping import open_grid
+from pcareport.detect.settle import settle
 from pcareport.errors import PcaReportError
 from pcareport.options import Options
-from pcareport.read import account
-from pcareport.read.record import Reading
-from pcareport.read.source import Source
-from pcareport.read.table import open_table
+from pcareport.prepare.reading import Reading
+from pcareport.prepare.recipe import Recipe
 
 N = 24
 NAMES = ["sales", "visits", "area", "profit"]
@@ -27,6 +29,7 @@ RATINGS = np.random.default_rng(2).integers(1, 6, (N, 4))
 class Result:
     reading: Reading
     values: np.ndarray
+    recipe: Recipe
 
     @property
     def names(self):
@@ -44,10 +47,12 @@ class Result:
 
 
 def read(data, **given):
-    options = Options().updated(given)
-    source, result = Source.of(open_table(data, options), options).settle(None)
-    reading = account.accept(source, result)
-    return Result(reading, np.vstack([chunk.values for chunk in source.chunks()]))
+    """Incomplete rows are dropped, so that every value can be compared."""
+    options = Options().updated({"missing": "drop"} | given)
+    settled = settle(open_grid(data, options), options)
+    reading, dataset = reading_of(settled), settled.dataset
+    check(settled, reading)
+    return Result(reading, np.vstack([batch.values for batch in dataset.batches()]), dataset.recipe)
 
 
 def refused(pattern):

@@ -7,6 +7,7 @@ import pytest
 from read.kit import eigenvalues, read, refused
 
 from pcareport.cli.terminal import inspection
+from pcareport.text import Voice
 
 FOLDER = Path(__file__).parents[1] / "data" / "awkward"
 CASES = json.loads((FOLDER / "expected.json").read_text(encoding="utf-8"))
@@ -46,5 +47,5 @@ def test_gives_the_expected_table(case):
     ],
 )
 def test_inspection_says_what_was_done(file, words):
-    said = "\n".join(inspection(read(FOLDER / file).reading))
+    said = "\n".join(map(Voice.of("en").inline, inspection(read(FOLDER / file).reading)))
     assert [word for word in words if word not in said] == []

@@ -12,7 +12,7 @@ import pytest
 import xlwt
 from read.kit import COUNTS, NAMES, SHOPS, N, X, bare, beside, read, refused, shops, text, without
 
-from pcareport.read import workbook
+from pcareport.formats import extent
 
 JAPANESE = ["売上高", "来客数", "売場面積", "営業利益"]
 
@@ -26,7 +26,7 @@ JAPANESE = ["売上高", "来客数", "売場面積", "営業利益"]
         ("utf-8", ["Temp (°C)", "µg", "m²", "£"]),
         ("cp1252", ["Région", "Joe’s", "c", "d"]),
         ("cp932", ["A店", "B店", "C店", "D店"]),
-        ("cp932", ["ｳﾘｱｹﾞ", "ｷｬｸｽｳ", "c", "d"]),
+        ("cp932", ["ｳﾘｱｹﾞ", "ｷｬｸｽｳ", "面積", "d"]),
         ("euc_jp", ["身長", "体重", "c", "d"]),
         ("utf-8", ["рост", "вес", "c", "d"]),
     ],
@@ -284,7 +284,7 @@ def test_formulas_that_were_never_worked_out(book):
 
 
 def test_a_workbook_past_the_limit(book, monkeypatch):
-    monkeypatch.setattr(workbook, "MAX_CELLS", 100)
+    monkeypatch.setattr(extent, "MAX_CELLS", 100)
     with refused("limit for workbooks"):
         read(book(data=shops()))
 

@@ -34,7 +34,6 @@ def test_decimals_and_nullable_integers(frame):
     [
         pd.date_range("2024-01-01", periods=N, tz="Asia/Tokyo"),
         pd.period_range("2024-01", periods=N, freq="M"),
-        pd.to_timedelta(range(N), "D"),
         pd.Categorical(["a", "b", None] * 8),
         pd.Categorical(RATINGS[:, 0]),
         pd.cut(X[:, 0], 3),

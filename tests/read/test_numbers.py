@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from read.kit import COUNTS, NAMES, RATINGS, N, X, bare, beside, read, refused, shops, without
 
-from pcareport.read.numbers import parse
+from pcareport.formats.numbers import parse
 
 
 @pytest.mark.parametrize(
@@ -23,7 +23,7 @@ def test_number(cell, value):
 
 @pytest.mark.parametrize(
     "cell",
-    ["1,23", "1.2.3", "2024-01", "1/2", "<5", "--1", "(3", "1e999", "3B", "9" * 400, "10²"],
+    ["1,23", "1.2.3", "2024-01", "1/2", "--1", "(3", "1e999", "3B", "9" * 400, "10²"],
     ids=lambda cell: cell[:9],
 )
 def test_not_a_number(cell):
@@ -49,7 +49,7 @@ class TestColumns:
         result = read(save(typed("{:,.2f}".format)))
         assert [result.column(name).forms for name in NAMES] == [("thousands",), (), (), ()]
 
-    @pytest.mark.parametrize("cell", ["oops", "1,5", "inf", "TRUE", "<0.1"])
+    @pytest.mark.parametrize("cell", ["oops", "1,5", "inf", "TRUE", "12*"])
     def test_a_stray_in_the_last_row_is_missing_and_placed(self, save, cell):
         rows = shops()
         rows[N][2] = cell

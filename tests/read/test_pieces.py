@@ -10,10 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from read.kit import NAMES, X, read, refused, shops, text
 
+from pcareport.detect.dialect import open_delimited
+from pcareport.formats import delimited
+from pcareport.formats.cell import cell_text
+from pcareport.formats.source import Bounds
 from pcareport.options import Options
-from pcareport.read import grid, parser
-from pcareport.read.delimited import open_delimited
-from pcareport.read.grid import Shape
 from pcareport.threads import ahead
 
 QUOTED = st.text('a,"\n ', max_size=6).map(lambda cell: '"{}"'.format(cell.replace('"', '""')))
@@ -36,11 +37,11 @@ def test_the_rows_are_those_of_the_csv_module(
     path = tmp_path_factory.mktemp("pieces") / "table.csv"
     path.write_bytes(content.replace("\n", ending).encode(encoding))
     opened = open_delimited(path, path.name, Options().updated({"sep": ",", "encoding": encoding}))
-    with patch.object(parser, "block_rows", return_value=rows_a_piece):
-        blocks = list(opened.blocks(Shape(1, 2, frozenset([int(label_is_last)]), ".")))
-    ours = [(line, *map(grid.cell_text, row)) for b in blocks for line, *row in b.itertuples()]
+    with patch.object(delimited, "block_rows", return_value=rows_a_piece):
+        blocks = list(opened.rows(Bounds(1, 2, frozenset([int(label_is_last)]), ".")))
+    ours = [(line, *map(cell_text, row)) for b in blocks for line, *row in b.itertuples()]
     theirs = enumerate(csv.reader(io.StringIO(content)), start=1)
-    assert ours == [(line, *map(grid.cell_text, row)) for line, row in theirs][1:]
+    assert ours == [(line, *map(cell_text, row)) for line, row in theirs][1:]
 
 
 @pytest.mark.usefixtures("any_blocks")

@@ -53,7 +53,9 @@ def test_noise_decides_and_the_shortfall_is_plain(data):
 
 def test_the_cumulative_ratio_decides_without_scaling(data):
     analysis = pcareport.analyze(data / "reference/covariance47.csv", scale="none")
-    assert "how well the table is rebuilt, decides: 4 components" in prose(analysis, part="variance")
+    assert "how well the table is rebuilt, decides: 4 components" in prose(
+        analysis, part="variance"
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""Every guess about a table, made once and written into a recipe."""

@@ -1,0 +1,1 @@
+"""A file, frame or cluster becomes raw blocks. One module a format; nothing here guesses."""
