@@ -68,7 +68,7 @@ def test_a_saved_analysis_can_be_reported_without_its_rows(data, tmp_path):
 def test_the_scores_file_is_safe_in_japanese_excel(data, tmp_path):
     path = tmp_path / "scores.csv"
     analysis = pcareport.report(data / "awkward/special-characters.csv", path)
-    assert path.read_bytes().startswith("\ufeff店舗,PC1,PC2\r\n".encode())
+    assert path.read_bytes().startswith("\ufeff店舗,PC1,PC2,立地\r\n".encode())
     with path.open(encoding="utf-8-sig", newline="") as stream:
         rows = {row[0]: row[1:] for row in csv.reader(stream)}
     assert float(rows["'=2+3"][0]) == analysis.scores.loc["=2+3", "PC1"]

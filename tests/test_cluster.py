@@ -10,8 +10,11 @@ import pandas as pd
 import pytest
 from cli.harness import command  # noqa: F401
 
+import pcareport
+from pcareport.analysis.digest import Digest
 from pcareport.detect.reshaping import open_grid
 from pcareport.detect.settle import settle
+from pcareport.options import Options
 
 dd = pytest.importorskip("dask.dataframe")
 distributed = pytest.importorskip("distributed")

@@ -122,6 +122,8 @@ def design_code(seen: Evidence, column: int) -> Kind | None:
         return None
     if seen.is_called(column, "design"):
         return "design"
+    if levels.total() < seen.profile.rows:
+        return None
     if len(set(levels.values())) > 1 or seen.is_called(column, "quantity"):
         return None
     first = seen.profile.first
