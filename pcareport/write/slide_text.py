@@ -63,6 +63,8 @@ def fitted(
             return passage
     while len(passage.paragraphs) > 1 and passage.height(width) > height:
         passage = replace(passage, paragraphs=passage.paragraphs[:-1])
+    if passage.height(width) > height and not has_bullets:  # no room for a translation
+        passage = replace(passage, paragraphs=[lines[:1] for lines in passage.paragraphs])
     return passage
 
 

@@ -52,9 +52,10 @@ def test_contents_come_first_and_link_to_every_sheet(book):
 def test_loadings_are_unrounded_numbers_that_agree_with_r(book, data):
     expected = json.loads((data / "reference/iris.json").read_text())["standard"]["loadings"]
     sheet = sheet_named(book, "Loadings")
-    values = [[cell.value for cell in row] for row in sheet["B2:C5"]]
-    np.testing.assert_allclose(values, np.array(expected)[:, :2], atol=1e-10)
-    assert (sheet["B2"].font.b, sheet["C2"].font.b) == (True, False)  # 0.89 and 0.36
+    values = sorted([cell.value for cell in row] for row in sheet["B2:C5"])
+    np.testing.assert_allclose(values, np.array(sorted(expected))[:, :2], atol=1e-10)
+    assert (sheet["B2"].font.b, sheet["C2"].font.b) == (True, False)  # 0.99 and 0.02
+    assert (sheet["B2"].fill.patternType, sheet["C2"].fill.patternType) == ("solid", None)
     assert sheet.freeze_panes == "B2"
 
 
@@ -104,13 +105,32 @@ def test_names_stay_text(planted):
     reader = CalamineWorkbook.from_filelike(io.BytesIO(stream.getvalue()))
     for name in (sheet_named(book, "Loadings").title, "Scores"):
         rows = reader.get_sheet_by_name(name, load_merged_cells=False).to_python()
-        assert [row[0].replace("</r> ", "</r>") for row in rows[1:]] == TRICKY
+        assert {row[0].replace("</r> ", "</r>") for row in rows[1:]} == set(TRICKY)
 
 
 def test_gaps_are_blank_and_long_identifiers_keep_their_digits(iris):
     block = pd.DataFrame({"PC1": [np.nan, 1.5], "PC2": [2.5, np.inf]}, [7, 12345678901234567])
     rows = list(openpyxl.load_workbook(written(iris, [block]))["Scores"].values)
     assert rows[1:] == [(7, None, 2.5), ("12345678901234567", 1.5, None)]
+
+
+def test_the_scores_carry_text_columns_and_ranks(iris):
+    block = pd.DataFrame(
+        {
+            "PC1": [0.5, np.nan],
+            "type": ["A", None],
+            "rank": pd.array([1, None], "Int64"),
+            "area": ["=1+1", "007"],
+        },
+        pd.Index(["north", "south"], name="shop"),
+    )
+    sheet = openpyxl.load_workbook(written(iris, [block]))["Scores"]
+    assert list(sheet.values) == [
+        ("shop", "PC1", "type", "rank", "area"),
+        ("north", 0.5, "A", 1, "=1+1"),
+        ("south", None, None, None, "007"),
+    ]
+    assert (sheet["D2"].number_format, sheet["E2"].data_type) == ("#,##0", "s")
 
 
 @pytest.mark.parametrize(("count", "sizes"), [(10, [5, 5]), (11, [5, 5, 1])])

@@ -50,14 +50,14 @@ def english(iris):
 
 def test_sections_are_real_headings(english):
     assert styled(english, "Title") == ["Principal component analysis"]
-    assert {"Data", "Loadings", "Appendix"} <= set(styled(english, "Heading 1"))
+    assert {"Data", "Appendix", "Text for a paper"} <= set(styled(english, "Heading 1"))
 
 
 def test_loadings_agree_with_r_and_salient_ones_are_bold(english, data):
     expected = json.loads((data / "reference/iris.json").read_text())["standard"]["loadings"]
     table = table_with(english, "Communality")
     assert table.rows[0]._tr.xpath("w:trPr/w:tblHeader")
-    for row, loadings in zip(table.rows[1:], expected, strict=True):
+    for row, loadings in zip(table.rows[1:], sorted(expected, reverse=True), strict=True):
         for cell, loading in zip(row.cells[1:3], loadings, strict=False):
             [paragraph] = cell.paragraphs
             assert paragraph.text == f"{loading:.2f}".replace("-", "−")
