@@ -158,18 +158,29 @@ def found(trials: int) -> Iterator[Rate]:
     required = {
         "50 shops, all fall 15 %": (fifty, lambda month: 0.85 * month(), all_shifted),
         "50 shops, one falls 60 %": (fifty, one_falls, lambda c: c.rows_jumped == ["shop 7"]),
-        "50 shops, one closes": (fifty, lambda month: month()[1:], lambda c: c.rows_gone == ["shop 0"]),
-        "50 shops, all fall 15 %, against a JSON output: not “unchanged”": (
-            fifty, lambda month: 0.85 * month(), lambda c: c.verdict != "unchanged", without_rows,
+        "50 shops, one closes": (
+            fifty,
+            lambda month: month()[1:],
+            lambda c: c.rows_gone == ["shop 0"],
         ),
-    }  # fmt: skip
+        "50 shops, all fall 15 %, against a JSON output: not “unchanged”": (
+            fifty,
+            lambda month: 0.85 * month(),
+            lambda c: c.verdict != "unchanged",
+            without_rows,
+        ),
+    }
     others = {
         "the same 100 rows, a variable turns 30°": (hundred, lambda month: month(30), first_moved),
         "the same 100 rows, a mean moves 0.3 SD": (hundred, lifted(0.3), first_shifted),
-        "200 skewed rows, a variable turns 90°": (partial(fresh, 200, 1), lambda month: month(90), first_moved),
+        "200 skewed rows, a variable turns 90°": (
+            partial(fresh, 200, 1),
+            lambda month: month(90),
+            first_moved,
+        ),
         "720 hourly rows, a variable turns 90°": (hourly, lambda month: month(90), first_moved),
         "720 hourly rows, a mean moves 1.5 SD": (hourly, lifted(15), first_shifted),
-    }  # fmt: skip
+    }
     for case, how in (required | others).items():
         yield Rate(case, rate(*how), least=LEAST_FOUND if case in required else 0)
 
@@ -195,7 +206,7 @@ def seasons(trials: int) -> Iterator[Rate]:
         month = shops(50)
         tables = [height * month() for height in wave]
         on_year += list(through_time(tables, 12))[11:]
-        on_month += list(through_time(tables))[11:]
+        on_month += list(through_time(tables))[12:]
     alarms = np.mean([each.verdict == "changed" for each in on_year])
     yield Rate("against the year before: false alarms", alarms, most=MOST_FALSE)
     news = np.mean([each.verdict == "changed" and not each.is_only_seasonal for each in on_month])

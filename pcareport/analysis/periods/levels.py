@@ -20,9 +20,10 @@ from pcareport.stats.periods.levels import (
     spreads_differ,
 )
 
-# A move so large is never called "no change", whatever the test says.
 _LARGE_GROWTH, _LARGE_SHIFT = 0.1, 0.8
-_LARGE_PAIRED_GROWTH = 0.25  # pairs measure their own noise, so their test is trusted further
+_VERY_LARGE_GROWTH = 1 / 3
+_SUGGESTIVE = 0.05  # a level of significance
+_MOST = 0.75  # of the variables
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def compare_levels(sides: Sides) -> Levels:
     growth = _growth(means, sides.amounts)
     material = (np.abs(shifts) >= MATERIAL_SHIFT) | (np.abs(growth) >= MATERIAL_GROWTH)
     shifted = material & levels_differ(*_samples(sides))
-    large = (np.abs(growth) >= _LARGE_GROWTH) | (np.abs(shifts) >= _LARGE_SHIFT)
+    large = _too_large_to_dismiss(sides, growth, shifts)
     amounts, counts = sides.amounts, np.zeros((2, len(variables)), int)
 
     if pairs and pairs.are_scores:  # if the scores moved, the large moves behind them are real
@@ -53,7 +54,7 @@ def compare_levels(sides: Sides) -> Levels:
         growth = _growth(means, amounts)
         counts = np.sum([pairs.after > pairs.before, pairs.after < pairs.before], axis=1)
         shifted |= _differ_in_pairs(pairs) & _material_in_pairs(pairs)
-        large = (np.abs(growth) >= _LARGE_PAIRED_GROWTH) & (np.abs(shifts) >= MATERIAL_SHIFT)
+        large = (np.abs(growth) >= _VERY_LARGE_GROWTH) & (np.abs(shifts) >= MATERIAL_SHIFT)
 
     has_growth = amounts & (means[0] > 0)
     each = tuple(
@@ -82,6 +83,16 @@ def compare_spreads(sides: Sides) -> dict[str, float]:
     real = spreads_differ(*_samples(sides)) & (sizes >= MATERIAL_STRETCH)
     order = np.argsort(-sizes, kind="stable")
     return {sides.variables[at]: float(ratios[at]) for at in order if real[at]}
+
+
+def _too_large_to_dismiss(sides: Sides, growth: Array, shifts: Array) -> Flags:
+    """Moves that are never called "no change". An output may hide rows that would have paired."""
+    large = (np.abs(growth) >= _LARGE_GROWTH) | (np.abs(shifts) >= _LARGE_SHIFT)
+    is_general = abs(np.mean(large * np.sign(shifts))) >= _MOST
+    if sides.then.memory is None or is_general:
+        return large
+    suggestive = levels_differ(*_samples(sides), _SUGGESTIVE)
+    return large & (suggestive | (np.abs(growth) >= _VERY_LARGE_GROWTH))
 
 
 def _growth(means: Array, amounts: Flags) -> Array:

@@ -10,6 +10,7 @@ from pcareport.analysis.periods.sides import Sides
 from pcareport.analysis.periods.structure import compare_structures
 from pcareport.analysis.periods.trends import group_trends, point, trend_of
 from pcareport.analysis.result import Analysis
+from pcareport.stats.periods.levels import MATERIAL_GROWTH
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def with_past(analysis: Analysis, past: Past) -> Analysis:
         trend=trend_of(earlier, analysis),
         group_trends=group_trends(earlier, analysis),
         year_ago=year_ago,
-        seasonal=_seasonal(comparison, year_ago, past) if year_ago else (),
+        seasonal=_seasonal(comparison, past),
         drifts=_drifts(analysis, comparison, earlier, year_ago),
         wanted_period=past.wanted_period,
     )
@@ -46,27 +47,24 @@ def _is_comparable(analysis: Analysis, other: Analysis) -> bool:
     return len(shared) >= 2 and not differing_option(analysis, other)
 
 
-def _seasonal(comparison: Comparison, year_ago: YearAgo, past: Past) -> tuple[str, ...]:
-    """The shifts that last year had too, or that only return to last year's level."""
-    if year_ago.period == comparison.baseline.period:
+def _seasonal(comparison: Comparison, past: Past) -> tuple[str, ...]:
+    """The shifts that the same two periods had a year before, but for a small remainder."""
+    if not past.year_ago or not past.before_year_ago:
         return ()
-    now = {level.name: level for level in comparison.levels}
-    on_year = {level.name: level for level in year_ago.levels}
-    last_year = {}
-    if past.year_ago and past.before_year_ago:
-        start, end = point(past.before_year_ago).means, point(past.year_ago).means
-        last_year = {name: (start[name], end[name]) for name in start if name in end}
+    if past.year_ago.period == comparison.baseline.period:
+        return ()
+    start, end = point(past.before_year_ago).means, point(past.year_ago).means
 
     def repeats(level: Level) -> bool:
-        move = level.after - level.before
-        if level.name in last_year:
-            start, end = last_year[level.name]
-            scale = level.before / start if level.growth is not None and start > 0 else 1
-            return abs(move - (end - start) * scale) <= abs(move) / 3
-        again = on_year.get(level.name)
-        return again is not None and abs(again.after - again.before) <= abs(move) / 3
+        if level.name not in start or level.name not in end:
+            return False
+        move, last_year = level.after - level.before, end[level.name] - start[level.name]
+        if level.growth is not None and start[level.name] > 0:
+            last_year *= level.before / start[level.name]
+        slack = MATERIAL_GROWTH * abs(level.before)
+        return abs(move - last_year) <= max(abs(move) / 4, min(abs(move) / 2, slack))
 
-    return tuple(name for name in comparison.shifted if repeats(now[name]))
+    return tuple(level.name for level in comparison.levels_of(comparison.shifted) if repeats(level))
 
 
 def _drifts(

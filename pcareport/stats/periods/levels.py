@@ -44,12 +44,13 @@ class Sample:
     for_spreads: float
 
 
-def levels_differ(before: Sample, after: Sample) -> Flags:
+def levels_differ(before: Sample, after: Sample, alpha: float = ALPHA) -> Flags:
     """Welch's (1947) test, with Bonferroni's correction."""
     then, now = before.distribution, after.distribution
     error = np.sqrt(then.sd**2 / before.for_means + now.sd**2 / after.for_means)
     # The smaller period's degrees of freedom: Satterthwaite's raise false alarms on a few rows.
-    return _significant(now.mean - then.mean, error, np.minimum(before.for_means, after.for_means))
+    n = np.minimum(before.for_means, after.for_means)
+    return _significant(now.mean - then.mean, error, n, alpha)
 
 
 def paired_levels_differ(before: Array, after: Array, weights: Array, amounts: Flags) -> Flags:
@@ -74,9 +75,9 @@ def spreads_differ(before: Sample, after: Sample) -> Flags:
     return _significant(np.log(now.sd / then.sd), error, sizes.min())
 
 
-def _significant(gap: Array, error: Array, n: Array | float) -> Flags:
+def _significant(gap: Array, error: Array, n: Array | float, alpha: float = ALPHA) -> Flags:
     chance = 2 * stdtr(np.maximum(n - 1, 1), -np.abs(gap) / np.maximum(error, 1e-150))
-    return np.less(chance, ALPHA / len(gap))
+    return np.less(chance, alpha / len(gap))
 
 
 def wild_rows(rows: Array) -> Flags:

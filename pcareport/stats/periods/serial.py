@@ -25,7 +25,7 @@ def looks_serial(rows: Array) -> bool:
     """Whether rows without dates resemble their neighbours, other than by being sorted."""
     steps = np.diff(rows, axis=0)
     is_sorted = ((steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)).any()
-    return not is_sorted and _autocorrelations(rows, 1).mean() > max(0.15, 3 / np.sqrt(len(rows)))
+    return not is_sorted and _autocorrelations(rows, 1).mean() > max(0.15, 1.5 / np.sqrt(len(rows)))
 
 
 def _autocorrelations(rows: Array, lags: int) -> Array:
