@@ -65,6 +65,11 @@ def planted(rng: Random, n: int, shares: list[float], apart: float) -> np.ndarra
     return centres[codes] + rng.standard_normal((n, p))
 
 
+def of_all_sizes(table: np.ndarray, rng: Random) -> np.ndarray:
+    """Size, which every variable follows, then varies more than anything else."""
+    return table + 2.5 * rng.standard_normal((len(table), 1))
+
+
 SINGLE_CLOUDS: dict[str, Maker] = {
     "normal": factors,
     "uniform": lambda rng, n: factors(rng, n, rng.uniform),
@@ -88,6 +93,10 @@ PLANTED: dict[str, tuple[int, Maker]] = {
     "3 types, 10 SD": (3, lambda rng, n: planted(rng, n, [1, 1, 1], 10)),
     "5 types, 8 SD": (5, lambda rng, n: planted(rng, n, [1] * 5, 8)),
     "3 types of 60, 25, 15 %, 8 SD": (3, lambda rng, n: planted(rng, n, [60, 25, 15], 8)),
+    "2 types, 8 SD, of all sizes": (
+        2,
+        lambda rng, n: of_all_sizes(planted(rng, n, [1, 1], 8), rng),
+    ),
     "3 types, 8 SD, skewed": (3, lambda rng, n: np.exp(planted(rng, n, [1, 1, 1], 8) / 4)),
     "3 types, 8 SD, as ratings": (3, lambda rng, n: ratings(planted(rng, n, [1] * 3, 8) / 2, rng)),
     "3 types, 8 SD, one outlier": (

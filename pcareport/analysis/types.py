@@ -3,35 +3,23 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from string import ascii_uppercase
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pcareport.analysis.cuts import Cut, Sharpness, Space, cut_into, distinct_cut, spaces
 from pcareport.analysis.model import Model
 from pcareport.analysis.parts import Rows
 from pcareport.analysis.profiles import FEWEST_UNSEEN, Marks, Profile, profile_of, weights_of
-from pcareport.errors import PcaReportError
 from pcareport.stats import Array
 from pcareport.stats.clusters import (
     Codes,
-    cost,
-    k_means,
     nearest,
-    persistence,
-    refined,
     silhouette,
     squared_distances,
 )
-from pcareport.stats.valleys import ValleyTest
-from pcareport.text import say
-
-Sharpness = Literal["distinct", "gradual", "untested"]
 
 LETTERS = ascii_uppercase[:12]
-_FEWEST_JUDGED = 20  # rows; with fewer, failing the test says nothing
-_CARRIED_COST = 1.15  # last period's types are kept while they fit nearly as well as new ones
-_PERSISTENT = 0.3
 
 
 @dataclass(frozen=True)
@@ -41,6 +29,7 @@ class Types:
     sizes: list[int]  # in all the rows, of a large table too
     shares: Array  # weighted
     centres: Array  # types × kept components, unrotated
+    units: Array  # by which each component is divided before distances are measured
     sharpness: Sharpness
     silhouette: float
     marks: tuple[Marks, ...]  # as stored; `profile` has them exactly
@@ -56,21 +45,27 @@ class Types:
         return self.sharpness == "distinct"
 
     @property
+    def standardised(self) -> bool:
+        return bool((self.units != 1).any())
+
+    @property
     def slots(self) -> list[int]:
         """Each type's place in a list of colours."""
         return [LETTERS.index(letter) for letter in self.letters]
 
     def letters_of(self, scores: Array) -> NDArray[np.object_]:
         """The type with the nearest centre, by unrotated scores; None for a row without scores."""
-        points = scores[:, : self.centres.shape[1]]
-        codes = np.where(np.isnan(points).any(axis=1), -1, nearest(points, self.centres))
+        codes = np.where(np.isnan(scores).any(axis=1), -1, self._squares(scores).argmin(axis=0))
         return np.array([*self.letters, None], object)[codes]
 
     def margins(self, scores: Array) -> Array:
         """How firmly each row is of its type: 0 on a border, 1 at the centre."""
-        squares = squared_distances(scores[:, : self.centres.shape[1]], self.centres)
-        own, second = np.sqrt(np.sort(squares, axis=0)[:2])
+        own, second = np.sqrt(np.sort(self._squares(scores), axis=0)[:2])
         return 1 - own / second
+
+    def _squares(self, scores: Array) -> Array:
+        points = scores[:, : len(self.units)] / self.units
+        return squared_distances(points, self.centres / self.units)
 
 
 def find_types(
@@ -84,25 +79,22 @@ def find_types(
     """`wanted` is a number, "auto" or "none". `earlier` are the types of the baseline."""
     if wanted == "none" or (wanted == "auto" and (rows.groups or rows.scales)):
         return None
-    points, weights = model.fit.scores(rows.values, model.k), weights_of(rows)
-    test = ValleyTest(model.fit.scaled(rows.values), model.fit.vectors[:, : model.k])
     before = _on_our_axes(model, baseline, earlier) if baseline and earlier else None
-    if isinstance(wanted, int):
-        centres = _so_many(points, weights, wanted, before)
-        sharpness = _sharpness(test, rows, points, centres)
-    elif (found := _distinct(test, rows, points, before)) is not None:
-        centres, sharpness = found, "distinct"
-    else:
+    choices = spaces(model, rows)
+    if earlier and earlier.standardised:
+        choices.reverse()
+    if (cut := _best_cut(choices, wanted, before)) is None:
         return None
 
-    centres = _coarse_if_telling(points, centres)
+    points, units, weights = cut.space.points, cut.space.units, weights_of(rows)
+    centres = _coarse_if_telling(points, cut.centres)
     if earlier and before is not None:
-        letters = _inherited(centres, before, earlier.letters)
+        letters = _inherited(centres, before / units, earlier.letters)
     else:
         letters = _by_size(points, centres, weights)
     centres = centres[np.argsort(letters)]
     codes, count = nearest(points, centres), len(centres)
-    sizes, shares = _counted(model, every_row, centres)
+    sizes, shares = _counted(model, every_row, centres, units)
     profile = profile_of(model.variables, rows, codes, count)
     outwards = np.argsort(squared_distances(points, centres).min(axis=0).round(9), kind="stable")
     return Types(
@@ -110,8 +102,9 @@ def find_types(
         tuple(sorted(letters)),
         sizes,
         shares,
-        centres,
-        sharpness,
+        centres * units,
+        units,
+        cut.sharpness,
         silhouette(points, centres, weights),
         profile.rough_marks,
         asked=isinstance(wanted, int),
@@ -122,48 +115,13 @@ def find_types(
     )
 
 
-def _so_many(points: Array, weights: Array, count: int, before: Array | None) -> Array:
-    centres = refined(points, k_means(points, count, weights), weights)
-    if (filled := _occupied(points, centres)) < count:
-        raise PcaReportError(say("error.too_many_types", count=count, most=filled))
-    if before is None or len(before) != count:
-        return centres
-    carried = refined(points, before, weights)
-    fits = cost(points, carried, weights) <= _CARRIED_COST * cost(points, centres, weights)
-    return carried if fits and _occupied(points, carried) == count else centres
-
-
-def _distinct(test: ValleyTest, rows: Rows, points: Array, before: Array | None) -> Array | None:
-    """The centres of types with valleys between them. A few stray rows join the nearest."""
-    weights = weights_of(rows)
-    passed = []
-    if before is not None and test.passes(carried := refined(points, before, weights)):
-        passed.append(carried)
-    if (fresh := test.clusters()) is not None:
-        passed.append(refined(points, fresh, weights))
-    if not passed:
-        return None
-    centres = test.without_strays(max(passed, key=test.count))
-    return None if len(centres) < 2 or _is_a_series(rows, points, centres) else centres
-
-
-def _sharpness(test: ValleyTest, rows: Rows, points: Array, centres: Array) -> Sharpness:
-    if test.passes(centres):
-        return "untested" if _is_a_series(rows, points, centres) else "distinct"
-    return "gradual" if len(points) >= _FEWEST_JUDGED and test.count(centres) > 1 else "untested"
-
-
-def _is_a_series(rows: Rows, points: Array, centres: Array) -> bool:
-    """A series lingers here and there, and so leaves clumps that the test would take for types."""
-    if persistence(points, nearest(points, centres)) < _PERSISTENT:
-        return False
-    steps = np.diff(rows.original, axis=0)
-    is_sorted = ~(steps < 0).any(axis=0) | ~(steps > 0).any(axis=0)
-    return rows.dated or not is_sorted.any()
-
-
-def _occupied(points: Array, centres: Array) -> int:
-    return len(np.unique(nearest(points, centres)))
+def _best_cut(choices: list[Space], wanted: int | str, before: Array | None) -> Cut | None:
+    """Of two that are as good, the one in the earlier space."""
+    if isinstance(wanted, int):
+        cuts = [cut_into(space, wanted, before) for space in choices]
+        return max(cuts, key=lambda cut: cut.sharpness == "distinct")
+    found = filter(None, (distinct_cut(space, before) for space in choices))
+    return max(found, key=lambda cut: len(cut.centres), default=None)
 
 
 def _on_our_axes(model: Model, baseline: Model, earlier: Types) -> Array | None:
@@ -208,10 +166,12 @@ def _coarse_if_telling(points: Array, centres: Array) -> Array:
             return coarse
 
 
-def _counted(model: Model, batches: Iterable[Rows], centres: Array) -> tuple[list[int], Array]:
+def _counted(
+    model: Model, batches: Iterable[Rows], centres: Array, units: Array
+) -> tuple[list[int], Array]:
     sizes, weights = np.zeros(len(centres), int), np.zeros(len(centres))
     for batch in batches:
-        codes = nearest(model.fit.scores(batch.values, model.k), centres)
+        codes = nearest(model.fit.scores(batch.values, model.k) / units, centres)
         sizes += np.bincount(codes, minlength=len(centres))
         weights += np.bincount(codes, batch.weights, len(centres))
     return sizes.tolist(), weights / weights.sum()

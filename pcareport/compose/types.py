@@ -56,7 +56,8 @@ def section(view: View) -> Section | None:
     if types is None:
         return None
     lead = [*finding(view), *_largest(view, types)]
-    method = [say("types.method", k=view.analysis.k, table=Reference("types"))]
+    key = "types.standardised" if types.standardised else "types.method"
+    method = [say(key, k=view.analysis.k, table=Reference("types"))]
     if types.distinct:
         method.append(say("types.valleys"))
     if types.carried:

@@ -9,12 +9,13 @@ from functools import cached_property
 import numpy as np
 from scipy.special import factorial, ndtr, ndtri, xlogy
 
-from pcareport.stats import Array, canonical_sample, generator
+from pcareport.stats import Array, generator
 from pcareport.stats.clusters import k_means, nearest, seeds, settle, silhouette
 
+MOST_TESTED = 500  # rows
 _MOST_SOUGHT = 8
 _FEWEST_CLOUDS, _ROWS_SIMULATED = 99, 9_000  # a small table gets more clouds
-_MOST_ROWS, _MOST_VARIABLES = 500, 40
+_MOST_VARIABLES = 40
 _FEWEST_MEMBERS, _SMALLEST_SHARE = 5, 0.02  # a smaller cluster is a few stray rows
 _LEAST_DEPTH, _PLAIN_DEPTH = 1.4, 3.0  # in standard errors
 _WINDOW = 0.4  # of the distance between two centres
@@ -22,10 +23,9 @@ _HERMITE_TERMS = 12
 
 
 class ValleyTest:
-    """Of the scores that `coefficients` (variables × axes) make from the centred `values`."""
+    """Of the scores that `coefficients` (variables × axes) make from a centred sample of rows."""
 
-    def __init__(self, values: Array, coefficients: Array) -> None:
-        sample = canonical_sample(values, _MOST_ROWS)
+    def __init__(self, sample: Array, coefficients: Array) -> None:
         strength = np.linalg.norm(coefficients, axis=1) * sample.std(axis=0)
         strongest = np.sort(np.argsort(-strength.round(9), kind="stable")[:_MOST_VARIABLES])
         self.points = sample @ coefficients

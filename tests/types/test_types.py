@@ -27,7 +27,7 @@ def test_planted_types_are_found_and_lettered_by_size(shops):
     analysis = pcareport.analyze(frame)
     stored = json.loads(to_json(analysis))["types"]
     assert (stored["count"], stored["sizes"], stored["sharpness"]) == (3, [30, 20, 10], "distinct")
-    assert analysis.scores["type"].tolist() == letters(truth)
+    assert analysis.score_table["type"].tolist() == letters(truth)
 
 
 def test_marks_are_means_in_the_original_units(shops):
@@ -54,6 +54,17 @@ def test_a_single_cloud_seldom_has_types(planted, kind):
     assert sum(pcareport.analyze(table).types is not None for table in tables) <= 1
 
 
+@pytest.mark.parametrize("wanted", ["auto", 2])
+def test_types_are_found_side_by_side_along_a_longer_axis(shops, tmp_path, wanted):
+    frame, truth = shops((50, 30), apart=8)
+    frame[frame.columns[1:]] += 5 * np.random.default_rng(1).normal(size=(80, 1))
+    analysis = pcareport.analyze(frame, types=wanted, k=2)
+    assert analysis.score_table["type"].tolist() == letters(truth)
+    stored = reloaded(analysis, tmp_path)
+    scores = stored.transform(frame)[["PC1", "PC2"]].to_numpy()
+    assert stored.types.letters_of(scores).tolist() == letters(truth)
+
+
 def test_an_outlier_is_no_type(shops):
     frame, _ = shops()
     frame.loc[0, "soap"] += 12
@@ -66,7 +77,7 @@ def test_a_group_or_the_word_none_turns_them_off(shops):
     assert pcareport.analyze(frame, types="none").types is None
     assert pcareport.analyze(grouped).types is None
     assert pcareport.analyze(grouped, types=3).types.sizes == [30, 20, 10]
-    assert "type" not in pcareport.analyze(grouped).scores
+    assert "type" not in pcareport.analyze(grouped).score_table
 
 
 @pytest.mark.parametrize("count", [2, 5, 12])
@@ -86,7 +97,7 @@ def test_more_types_than_different_rows_are_refused():
 def test_the_order_of_the_rows_plays_no_part(shops, wanted):
     frame, truth = shops()
     orders = frame, frame.sort_values("bread"), frame.iloc[np.argsort(truth)], frame[::-1]
-    found = [pcareport.analyze(each, types=wanted).scores["type"].to_dict() for each in orders]
+    found = [pcareport.analyze(each, types=wanted).score_table["type"].to_dict() for each in orders]
     assert found[1:] == found[:-1]
 
 
@@ -110,7 +121,7 @@ def test_the_sizes_of_a_sampled_table_count_every_row(shops, monkeypatch, tmp_pa
 
 
 def test_a_stored_analysis_assigns_new_rows(shops, tmp_path):
-    stored = reloaded(pcareport.analyze(shops()[0]), tmp_path)
+    stored = reloaded(pcareport.analyze(shops()[0], types=3), tmp_path)
     new, truth = shops(seed=1)
     assert stored.transform(new)["type"].tolist() == letters(truth)
 
@@ -126,7 +137,7 @@ def test_a_type_of_one_does_not_give_its_row_away(planted, tmp_path):
     own = analysis.scores.filter(regex="^PC").iloc[0].to_numpy()
     for guess in (stored.types.centres[-1], from_the_others):
         assert np.abs(guess - own).max() > 0.005
-    assert stored.transform(frame)["type"].tolist() == analysis.scores["type"].tolist()
+    assert stored.transform(frame)["type"].tolist() == analysis.score_table["type"].tolist()
 
 
 @pytest.mark.parametrize("wanted", ["auto", 3])
@@ -135,7 +146,7 @@ def test_a_type_keeps_its_letter_when_sizes_and_levels_change(shops, tmp_path, w
     frame, truth = shops((12, 20, 34), seed=1)
     frame[frame.columns[1:]] *= 0.85
     later = pcareport.analyze(frame, types=wanted, baseline=baseline)
-    assert later.scores["type"].tolist() == letters(truth)
+    assert later.score_table["type"].tolist() == letters(truth)
     assert later.types.carried
 
 
@@ -144,7 +155,7 @@ def test_a_new_type_gets_a_new_letter_and_a_lost_one_leaves_its_own_unused(shops
     for sizes in (20, 20, 20, 40), (0, 20, 30):
         frame, truth = shops(sizes, seed=2)
         later = pcareport.analyze(frame, baseline=baseline)
-        assert later.scores["type"].tolist() == letters(truth)
+        assert later.score_table["type"].tolist() == letters(truth)
 
 
 def test_the_section_names_every_member_under_the_users_name_for_its_type(shops):
