@@ -1,20 +1,19 @@
 """The command's process."""
 
-import gc
-import sys
-
-from pcareport.processes import own_process
+from pcareport.processes import run_and_exit
 
 
 def start() -> None:
-    with own_process():
-        from pcareport.cli.console import mend_streams
-        from pcareport.cli.main import main
+    run_and_exit(_command)
 
-        mend_streams()
-        status = main()
-    gc.freeze()  # spares the interpreter a last, slow collection
-    sys.exit(status)
+
+def _command() -> int:
+    # Imported only now, so that Ctrl-C during the imports is handled too.
+    from pcareport.cli.console import mend_streams
+    from pcareport.cli.main import main
+
+    mend_streams()
+    return main()
 
 
 if __name__ == "__main__":

@@ -2,14 +2,16 @@
 
 import atexit
 import gc
+import importlib.util
 import logging
 import os
 import shutil
 import signal
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NoReturn
 
 from pcareport.write.files import abandon_batches
 from pcareport.write.typesetter import stop_typesetters
@@ -19,8 +21,7 @@ _STOPPING = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
 GRACE = 2  # seconds in which a worker may clear away its drafts
 
 
-@contextmanager
-def own_process() -> Iterator[None]:
+def run_and_exit(work: Callable[[], int]) -> NoReturn:
     """Tune this process for one short run, and leave nothing behind however the run ends.
 
     Every temporary file, a library's or a worker's too, goes into one folder that is removed.
@@ -29,11 +30,13 @@ def own_process() -> Iterator[None]:
     # BLAS threads would fight our other processes for the cores, which is far slower than none.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     logging.getLogger("matplotlib").setLevel(logging.ERROR)  # such as: home is read-only
-    scratch = None
+    scratch, status = None, 1
 
-    def remove_scratch() -> None:
+    def leave(status: int) -> NoReturn:
+        """At once: the interpreter would spend a while on freeing its objects."""
         if scratch:
             shutil.rmtree(scratch, ignore_errors=True)
+        os._exit(status)
 
     def stop(*_: object) -> None:
         # An exception raised here could be lost in a finaliser or in a library's `except`.
@@ -42,18 +45,26 @@ def own_process() -> Iterator[None]:
             _stop_workers()
             stop_typesetters()
             abandon_batches()
-            remove_scratch()
         finally:
-            os._exit(INTERRUPTED)
+            leave(INTERRUPTED)
 
     _on_stopping_signals(stop)
-    atexit.register(remove_scratch)  # first, so that it runs after the libraries' own clearing up
+    atexit.register(lambda: leave(status))  # first, so that it runs after the libraries' own
     with suppress(OSError):  # nowhere to write, which only some runs will mind
         scratch = tempfile.tempdir = os.environ["TMPDIR"] = tempfile.mkdtemp(prefix="pcareport-")
-    try:
-        yield
-    finally:
-        _on_stopping_signals(signal.SIG_IGN)  # the work is done, and its status stands
+    status = work()
+    sys.exit(status)
+
+
+def defer_imports(*names: str) -> None:
+    """Have these submodules load only if something in them is used."""
+    for name in names:
+        if name not in sys.modules and (spec := importlib.util.find_spec(name)) and spec.loader:
+            spec.loader = importlib.util.LazyLoader(spec.loader)
+            module = sys.modules[name] = importlib.util.module_from_spec(spec)
+            spec.loader.exec_module(module)
+            parent, _, child = name.rpartition(".")
+            setattr(sys.modules[parent], child, module)
 
 
 def _on_stopping_signals(handler: "signal._HANDLER") -> None:

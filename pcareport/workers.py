@@ -12,7 +12,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, TypeVar
 
-from pcareport.processes import GRACE, own_process
+from pcareport.processes import GRACE, run_and_exit
 from pcareport.threads import cores
 
 A = TypeVar("A")
@@ -94,12 +94,17 @@ def _started(work: Callable[[A], B]) -> _Worker[A, B] | None:
 
 
 def _serve(work: Callable[[A], B], pipe: Connection) -> None:
-    with own_process(), suppress(EOFError, ConnectionError):
+    def take_turns() -> int:
         threading.Thread(target=_stop_with_parent, daemon=True).start()
-        while True:
-            pipe.send(work(pipe.recv()))
-            gc.collect()
-            gc.freeze()  # what survives is the libraries, which need not be searched again
+        with suppress(EOFError, ConnectionError):
+            while True:
+                pipe.send(work(pipe.recv()))
+                gc.collect()
+                gc.freeze()  # what survives is the libraries, which need not be searched again
+        return 0
+
+    gc.freeze()
+    run_and_exit(take_turns)
 
 
 def _stop_with_parent() -> None:

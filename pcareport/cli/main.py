@@ -10,6 +10,7 @@ from pcareport.cli.console import Console, language_of
 from pcareport.cli.parser import parse
 from pcareport.errors import PcaReportError
 from pcareport.options import Options
+from pcareport.processes import defer_imports
 from pcareport.system import cause
 from pcareport.text import say
 from pcareport.write.typesetter import typesetter
@@ -43,6 +44,7 @@ def _run(arguments: Namespace, console: Console) -> int:
     outputs = arguments.output if arguments.command in ("report", "demo") else []
     reports = arguments.command in ("report", "demo", "run")
     with typesetter(outputs) if reports else nullcontext() as helper:
+        defer_imports("numpy.f2py", "numpy.testing")  # SciPy asks for all of numpy
         from pcareport.cli import commands  # loads pandas, while the helper loads WeasyPrint
 
         arguments.helper = helper

@@ -15,11 +15,11 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
-from matplotlib.text import Text as TextArtist
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike, NDArray
 
+from pcareport.figures.lettering import Lettering
 from pcareport.figures.style import INK, SIZE, SMALL, Palette
 from pcareport.fonts import font_path, printable, text_width
 from pcareport.shortening import cut_apart
@@ -52,7 +52,7 @@ class Canvas:
         self.figure = Figure(figsize=(width / 72, height / 72))
         self.transform = Affine2D().scale(1 / 72) + self.figure.dpi_scale_trans
         self.font = FontProperties(fname=font_path())
-        self.texts: list[TextArtist] = []
+        self.texts: list[Lettering] = []
         self.layers: list[Line2D] = []
         self.shafts = np.empty((0, 2, 2))  # of the arrows, which no label may touch
 
@@ -87,7 +87,7 @@ class Canvas:
     ) -> None:
         """Text centred vertically on y, or on the line through (x, y) at `angle`."""
         drop, turn = 0.36 * size, np.radians(angle)
-        artist = TextArtist(
+        artist = Lettering(
             x + drop * np.sin(turn),
             y - drop * np.cos(turn),
             self.words(text),

@@ -26,10 +26,14 @@ def as_pdf_pages(document: Document) -> bytes:
     """A spare page, then every figure, a page each."""
     buffer = io.BytesIO()
     with own_settings():
-        # matplotlib gives the first rare or shaped glyph the code 0, which PDF/A forbids in use.
         spare = Canvas(10, 10, document.voice, document.palette)
-        spare.text(0, 0, "🄀")
         canvases = [spare, *(_drawn(document, figure) for figure in document.figures)]
+        texts = [text for canvas in canvases for text in canvas.texts]
+        if not fonts.is_plain("".join(text.get_text() for text in texts)):
+            # matplotlib gives the first rare or shaped glyph the code 0, which PDF/A forbids.
+            spare.text(0, 0, "🄀")
+        for text in texts:
+            text.is_for_pdf = True
         with _small_font(canvases), PdfPages(buffer, metadata=_UNDATED["pdf"]) as pages:
             for canvas in canvases:
                 pages.savefig(canvas.figure, dpi=_PAGE_DPI, facecolor="none")
@@ -87,7 +91,7 @@ def _small_font(canvases: list[Canvas]) -> Iterator[None]:
     # Windows cannot delete a font that matplotlib still has open.
     with tempfile.TemporaryDirectory(prefix="pcareport-", ignore_cleanup_errors=True) as folder:
         path = Path(folder, "subset.ttf")
-        path.write_bytes(fonts.subset("Regular", "".join(text.get_text() for text in texts)))
+        path.write_bytes(fonts.subset_for_figures("".join(text.get_text() for text in texts)))
         for text in texts:
             text.get_fontproperties().set_file(path)
         yield

@@ -127,3 +127,4 @@ def serve(folder: str) -> None:
     warm_up()
     sys.stdin.read()
     reply(typeset(pickle.loads(Path(folder, _REQUEST).read_bytes()), announce_room=reply))
+    os._exit(0)  # without the time that freeing its objects would take
