@@ -26,13 +26,6 @@ def examples(names: Iterable[object], most: int = 10) -> Phrase:
     return say("list.plain", items=some(texts, most) if len(texts) > most + 1 else tuple(texts))
 
 
-def listed(names: Iterable[object], most: int = 10, longest: int = 60) -> str:
-    """The first few names, joined, with a count of the rest."""
-    texts = [str(name)[:longest] for name in names]
-    rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
-    return ", ".join(texts[:most]) + rest
-
-
 def nearest(name: str, known: Iterable[str]) -> str | None:
     by_folded = {candidate.casefold(): candidate for candidate in known}
     close = get_close_matches(name.casefold(), by_folded, n=1)

@@ -1,5 +1,6 @@
 """The finished analysis, as users and reports see it."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,6 +16,7 @@ from pcareport.analysis.checks import Checks, judge
 from pcareport.analysis.comparison import Anchor, Comparison, Core
 from pcareport.analysis.memory import Memory
 from pcareport.analysis.model import Model, component_names
+from pcareport.analysis.new_rows import open_new_rows
 from pcareport.analysis.outline import Outline
 from pcareport.analysis.parts import Association, Dominant, Groups, Labels, Rows, Shape, Unusual
 from pcareport.analysis.profiles import Profile
@@ -22,7 +24,6 @@ from pcareport.analysis.ranking import Ranking
 from pcareport.analysis.rebuilding import rebuilt
 from pcareport.analysis.reliability import Reliability
 from pcareport.analysis.types import Types
-from pcareport.detect.replay import replay
 from pcareport.errors import PcaReportError
 from pcareport.keywords import NewRowKeywords
 from pcareport.options import Options
@@ -33,7 +34,7 @@ from pcareport.stats.adequacy import Adequacy
 from pcareport.stats.moments import Moments
 from pcareport.stats.outliers import Screen
 from pcareport.stats.stability import Stability
-from pcareport.text import say
+from pcareport.text import Voice, say
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -181,8 +182,10 @@ class Analysis(Model):
 
     def transform(self, data: Any, **options: Unpack[NewRowKeywords]) -> pd.DataFrame:
         """Scores for each of the rows given. Columns are matched by name."""
-        dataset, _ = replay(self.recipe, data, Options().updated(options))
-        scores = pd.concat(scoring.score_blocks(self, dataset, self.types, self.ranking))
+        new = open_new_rows(self, data, Options().updated(options))
+        if new.doubts:
+            warnings.warn(Voice.of("en").inline(new.doubts), stacklevel=2)
+        scores = pd.concat(scoring.score_blocks(self, new.dataset, self.types, self.ranking))
         rotated = component_names(self.k, "RC") if self.rotation else []
         asked = [name for name, is_asked in self._asked.items() if is_asked]
         return scores[[*component_names(self.shown), *rotated, *asked]]

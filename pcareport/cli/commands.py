@@ -8,11 +8,11 @@ from pathlib import Path
 
 from pcareport.analysis import scoring
 from pcareport.analysis.intake import take
+from pcareport.analysis.new_rows import open_new_rows
 from pcareport.cli import terminal
 from pcareport.cli.console import Console, standard_output
 from pcareport.detect.account import reading_of
 from pcareport.detect.checks import check
-from pcareport.detect.replay import replay
 from pcareport.detect.reshaping import open_grid
 from pcareport.detect.settle import settle
 from pcareport.errors import PcaReportError
@@ -56,9 +56,11 @@ def apply(arguments: Namespace, options: Options, console: Console) -> int:
     from pcareport.write.scores import write_scores
 
     analysis = load(arguments.analysis)
-    dataset, reading = replay(analysis.recipe, arguments.data, options)
-    notes = terminal.scoring_notes(reading, filled=analysis.imputer is not None)
-    blocks = scoring.score_blocks(analysis, dataset, analysis.types, analysis.ranking)
+    new = open_new_rows(analysis, arguments.data, options)
+    if new.doubts:
+        console.note(new.doubts)
+    notes = terminal.scoring_notes(new.reading, filled=analysis.imputer is not None)
+    blocks = scoring.score_blocks(analysis, new.dataset, analysis.types, analysis.ranking)
     if arguments.output in (None, "-"):
         if not console.quiet:
             console.note(notes)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pcareport.analysis.hints import divisor_for_size
 from pcareport.analysis.result import Analysis
-from pcareport.prepare.recipe import Answers
+from pcareport.prepare.recipe import Answers, Recipe
 from pcareport.text import Name, Phrase, names, say, some
 
 _ON_PAGE_ONE = ("pivot_sum", "pivot_mean", "below_limit", "per", "top", "weight", "matrix")
@@ -26,7 +26,13 @@ def preparation(analysis: Analysis) -> Iterator[tuple[str, dict[str, object]]]:
     used = {*recipe.inputs, *recipe.supplementary}
     for scale in recipe.notation.answers:
         if columns := [name for name in scale.columns if name in used]:
-            yield f"answers_{scale.kind}", {"columns": names(columns, 3), "scale": _scale(scale)}
+            items = say("step.these_items", columns=names(columns, 3))
+            if len(columns) > 3:
+                key = "step.all_items" if set(columns) >= set(recipe.inputs) else "step.some_items"
+                items = say(key, count=len(columns))
+            yield f"answers_{scale.kind}", {"items": items, "scale": _scale(scale)}
+    if codes := _no_answers(recipe):
+        yield "codes", {"codes": some([say("list.typed", text=code) for code in codes], 6)}
     if hours := [name for name in recipe.notation.durations if name in used]:
         yield "durations", {"columns": names(hours, 3)}
     if limited := [column for column in reading.columns if column.below_limit]:
@@ -46,6 +52,12 @@ def preparation(analysis: Analysis) -> Iterator[tuple[str, dict[str, object]]]:
         yield "top", {"count": len(recipe.variables), "total": len(recipe.variables) + passed_over}
     if recipe.weight:
         yield "weight", {"column": Name(recipe.weight), "effective": analysis.fit.effective_n}
+
+
+def _no_answers(recipe: Recipe) -> list[str]:
+    answers = (item for scale in recipe.notation.answers for item in scale.values.items())
+    codes = [*recipe.notation.na, *(text for text, value in answers if value is None)]
+    return [code for code in dict.fromkeys(codes) if code != "none"]
 
 
 def _scale(scale: Answers) -> object:
@@ -102,6 +114,8 @@ def advice(analysis: Analysis) -> list[Phrase]:
         found.append(say("advice.per", column=divisor))
     if recipe.pivot and recipe.aggregate == "sum" and recipe.missing != "zero" and reading.gaps:
         found.append(say("advice.zero"))
+    if recipe.transform in ("hellinger", "clr", "snv") and analysis.settings.scale != "none":
+        found.append(say("advice.unscaled", transform=recipe.transform))
     if attributes := [c.name for c in reading.columns if c.rule == "beside_ratings"]:
         found.append(say("advice.attributes", columns=names(attributes, 4)))
     if (private := reading.named("private")) and not recipe.label:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pcareport.analysis.comparison import SAME_COMPONENT, Comparison, Level, RowMove
+from pcareport.analysis.new_rows import new_unit
 from pcareport.analysis.result import Analysis
 from pcareport.compose.types import name_of
 from pcareport.compose.view import View
@@ -83,11 +84,6 @@ def doubts(analysis: Analysis) -> Sentences:
     if wanted := comparison.wanted_period:
         sentences.append(say("change.not_stored", wanted=wanted, since=baseline_name(comparison)))
     return sentences
-
-
-def new_unit(name: str, factor: float) -> Phrase:
-    key, times = ("change.unit", factor) if factor > 1 else ("change.unit_smaller", 1 / factor)
-    return say(key, name=Name(name), times=Number(times, "int"))
 
 
 def _columns(comparison: Comparison) -> Sentences:

@@ -151,7 +151,8 @@ def _numbered(seen: Evidence, cells: Cells) -> Found:
     for at, own in labels.items():
         if not own or len(dict(own)) < len(own) or seen.is_called(at, "attribute"):
             continue
-        has_bare_digits = any(map(_is_digit, cells[at]))
+        bare = {int(text) for text in cells[at] if _is_digit(text)}
+        has_bare_digits = bare and not bare & dict(own).keys()  # unlike "3 or 4" beside 3
         is_shared = len([answer for answer in own if uses[answer] > 1]) >= 2
         has_degrees = len(own) > 2 and any(_has_degree(words) for _, words in own)
         if has_bare_digits or is_shared or has_degrees:

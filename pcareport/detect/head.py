@@ -18,14 +18,14 @@ class Head:
         self.rows = [row + [""] * (self.width - len(row)) for row in rows]
         rows = self.rows[below:] or self.rows
         rows = [row for row in rows if len(row) - row.count("") > 1] or rows
-        rows = [row for row in rows if any(map(parse_either, row))] or rows
+        rows = [row for row in rows if any(map(_number, row))] or rows
         lower = rows[len(rows) // 3 :]
         self.body = lower[:: max(1, len(lower) // 20)]
         self.numeric: list[int] = []
         self.text: list[int] = []
         for column in range(self.width):
             cells = [row[column] for row in self.body]
-            numbers = sum(bool(parse_either(cell)) for cell in cells)
+            numbers = sum(bool(_number(cell)) for cell in cells)
             words = sum(map(_is_word, cells))
             if numbers or words:
                 (self.numeric if numbers > words else self.text).append(column)
@@ -33,7 +33,7 @@ class Head:
                 break
 
     def numbers(self, row: list[str]) -> dict[int, Quantity]:
-        return {c: number for c in self.numeric if (number := parse_either(row[c]))}
+        return {c: number for c in self.numeric if (number := _number(row[c]))}
 
     def words(self, row: list[str]) -> list[str]:
         """What a line says where the body has numbers."""
@@ -52,8 +52,13 @@ class Head:
         return 2 * columns > len(self.numeric)
 
 
+def _number(cell: str) -> Quantity | None:
+    """A star marks a footnote or a significant result, in a cell that is data all the same."""
+    return parse_either(cell.rstrip("*"))
+
+
 def _is_word(cell: str) -> bool:
-    return not parse_either(cell) and not is_marker(cell)
+    return not _number(cell) and not is_marker(cell)
 
 
 class NumericLine:

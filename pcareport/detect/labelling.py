@@ -94,7 +94,8 @@ def find_group(seen: Evidence, guesses: list[Guess], label: tuple[int, ...]) -> 
             return column
         names = [text for text in texts.distinct if not pattern("cells.no_group").fullmatch(text)]
         few = 2 <= len(names) <= min(MOST_GROUPS, profile.rows / 2)
-        if guess.role == "text" and few and texts.strays > profile.rows / 2:
+        worded = texts.strays + texts.forms["below_limit"]  # such as the age band <20
+        if guess.role == "text" and few and worded > profile.rows / 2:
             return column
     return None
 

@@ -20,7 +20,7 @@ class Battery:
     columns: tuple[int, ...]
 
     def codes_off(self, levels: Iterable[int]) -> list[int]:
-        return sorted(level for level in levels if not self.low <= level <= self.high)
+        return sorted(level for level in levels if not self.low <= level <= self.high + 1)
 
 
 def batteries(seen: Evidence, columns: Iterable[int]) -> list[Battery]:
@@ -38,7 +38,7 @@ def batteries(seen: Evidence, columns: Iterable[int]) -> list[Battery]:
         low = min((each for each in lows if each in (0, 1, -high)), default=1)
         items = tuple(at for at, span in free.items() if _fits(span, low, high))
         is_scale = len(items) >= FEWEST_ITEMS and high - low >= 2 and 2 * len(lows) > len(items)
-        if is_scale and not _are_counts(low, high, spans.values(), tops):
+        if is_scale and not (low == 0 and _are_counts(seen, items, high, spans.values(), tops)):
             found.append(Battery(low, high, items))
             free = {at: span for at, span in free.items() if at not in items}
     return found
@@ -68,8 +68,17 @@ def _fits(span: tuple[int, int], low: int, high: int) -> bool:
     return low <= own_low and own_high <= high and (own_high - low >= 2 or own_high == high)
 
 
-def _are_counts(low: int, high: int, spans: Iterable[tuple[int, int]], tops: Counter[int]) -> bool:
-    """Small counts and cover classes also start at 0, but their largest values scatter."""
+def _are_counts(
+    seen: Evidence,
+    items: tuple[int, ...],
+    high: int,
+    spans: Iterable[tuple[int, int]],
+    tops: Counter[int],
+) -> bool:
+    """Small counts and cover classes also start at 0, but they tail off, and their tops scatter."""
+    pooled = sum((seen.profile.levels[column] for column in items), Counter())
+    if high > 4 and pooled[high] < 0.02 * pooled.total() and pooled[high] < pooled[0] / 4:
+        return True
     beyond = [top for bottom, top in spans if bottom <= 1 and high < top <= 3 * high]
     beyond = [top for top in beyond if tops[top] < FEWEST_ITEMS]
-    return low == 0 and (len(beyond) >= 2 or high + 1 in beyond or 2 * tops[high - 1] > tops[high])
+    return len(beyond) >= 2 or high + 1 in beyond or 2 * tops[high - 1] > tops[high]

@@ -16,6 +16,7 @@ from pcareport.detect.scan import scan
 from pcareport.detect.settle import begin, first_recipe
 from pcareport.errors import PcaReportError, examples
 from pcareport.options import Options
+from pcareport.prepare.cells import Numbers
 from pcareport.prepare.dataset import Dataset
 from pcareport.prepare.grid import Grid
 from pcareport.prepare.reading import Reading
@@ -24,10 +25,10 @@ from pcareport.text import say
 
 
 class AbsentColumns(PcaReportError):
-    """It keeps the grid, in which the columns may stand under other names."""
+    """It keeps the other columns' first numbers, which may be the absent ones renamed."""
 
-    grid: Grid
     absent: list[str]
+    others: dict[str, Numbers]
 
 
 def replay(stored: Recipe, data: Any, options: Options) -> tuple[Dataset, Reading]:
@@ -40,7 +41,9 @@ def replay(stored: Recipe, data: Any, options: Options) -> tuple[Dataset, Readin
         error = AbsentColumns(
             say("error.lacks", file=grid.name, absent=examples(absent), found=examples(grid.names))
         )
-        error.grid, error.absent = grid, absent
+        first = begin(grid, stored.notation)[2].first
+        spare = (name for name in grid.names if name not in stored.needed)
+        error.absent, error.others = absent, {name: first[:, grid.places[name]] for name in spare}
         raise error
     dataset = Dataset(grid, _fitted(stored, grid, options))
     found = scan(dataset, None)
@@ -66,7 +69,7 @@ def _opened(stored: Recipe, data: Any, options: Options) -> Grid:
     if stored.pivot and all(grid.find(name) is not None for name in stored.pivot):
         carried = (*stored.groups, *stored.scales)
         options = replace(options, pivot=stored.pivot, aggregate=stored.aggregate, per=stored.per)
-        grid = in_shape(replace(grid), replace(options, group=carried))
+        grid = in_shape(grid, replace(options, group=carried))
         return _with_every_category(
             grid, [name for name in stored.inputs if grid.find(name) is None]
         )

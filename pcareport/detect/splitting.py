@@ -12,6 +12,7 @@ import pandas as pd
 
 from pcareport.detect.account import reading_of
 from pcareport.detect.checks import check, check_rows
+from pcareport.detect.filters import split_condition
 from pcareport.detect.opening import open_as_it_is
 from pcareport.detect.reshaping import check_combination, in_shape, ledger_recipe
 from pcareport.detect.settle import checksums_of, settle
@@ -33,12 +34,13 @@ class Branch:
 
     grid: Grid
     named: frozenset[str]  # which of the rows in keep_row and drop_row are here
+    where: tuple[str, ...]  # without the conditions that chose among the branches
 
     def opened(self, options: Options) -> tuple[Grid, Options]:
-        """With options that name no row of another branch, which would be taken for misspelt."""
+        """With options that name no other branch, nor any of its rows."""
         keep = tuple(name for name in options.keep_row if name in self.named)
         drop = tuple(name for name in options.drop_row if name in self.named)
-        options = replace(options, keep_row=keep, drop_row=drop)
+        options = replace(options, keep_row=keep, drop_row=drop, where=self.where)
         return in_shape(self.grid, options), options
 
 
@@ -78,9 +80,10 @@ def split(data: Any, options: Options, name: str, folder: Path) -> dict[str, Bra
     shared = replace(
         grid.without_data(), checksums=checksums_of(grid), earlier=earlier, on_cluster=False
     )
+    where = tuple(e for e in options.where if grid.find(split_condition(e, grid)[0]) != column)
     parts = {value: partial(_stored, paths[value]) for value in sorted(paths, key=natural_order)}
     return {
-        value: Branch(replace(shared, first=part, parts=(part,)), frozenset(named[value]))
+        value: Branch(replace(shared, first=part, parts=(part,)), frozenset(named[value]), where)
         for value, part in parts.items()
     }
 

@@ -24,7 +24,7 @@ def as_frame(data: Any) -> pd.DataFrame:
         return data.copy(deep=not _COPIES_ON_WRITE)
     if isinstance(data, io.IOBase):
         raise PcaReportError(say("error.open_file"))
-    if hasattr(data, "schema") or hasattr(type(data), "collect_schema"):
+    if hasattr(type(data), "schema"):
         return _from_other_library(data)
     try:
         frame = pd.DataFrame(data, copy=True)

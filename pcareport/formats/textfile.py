@@ -6,6 +6,7 @@ import gzip
 import io
 import re
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -71,16 +72,20 @@ def encoding_of(path: Path, name: str) -> str:
         sample = stream.read(SAMPLE_BYTES)
     if len(sample) == SAMPLE_BYTES:  # do not end inside a character
         sample = sample.rpartition(b"\n")[0] or sample
-    # Only cells beyond ASCII tell encodings apart; among numbers, they would be drowned out.
-    lines = b"\n".join(line for line in sample.splitlines() if not line.isascii())
-    cells = dict.fromkeys(cell for cell in re.split(rb'[,;\t\n"]', lines) if not cell.isascii())
-    clues = b" ".join(cells)
-    found = chardet.detect(clues, include_encodings=ENCODINGS, no_match_encoding="cp932")[
-        "encoding"
-    ]
-    if found is None:
+    found = chardet.detect(_clues(sample), include_encodings=ENCODINGS, no_match_encoding="cp932")
+    if found["encoding"] is None:
         raise not_text(name)
-    return codecs.lookup(found).name.removesuffix("-sig")
+    return codecs.lookup(found["encoding"]).name.removesuffix("-sig")
+
+
+def _clues(sample: bytes) -> bytes:
+    """The cells beyond ASCII. Numbers would drown them out, as would 円 a thousand times over."""
+    lines = b"\n".join(line for line in sample.splitlines() if not line.isascii())
+    alike = defaultdict(list)
+    for cell in dict.fromkeys(re.split(rb'[,;\t\n"]', lines)):
+        if not cell.isascii():
+            alike[cell.translate(None, b"0123456789")].append(cell)
+    return b" ".join(cell for cells in alike.values() for cell in cells[:3])
 
 
 def not_text(name: str) -> PcaReportError:

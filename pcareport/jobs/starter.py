@@ -11,11 +11,11 @@ from pcareport.detect.account import reading_of
 from pcareport.detect.checks import check
 from pcareport.detect.reshaping import open_grid
 from pcareport.detect.settle import Settled, settle
-from pcareport.errors import PcaReportError, listed
+from pcareport.errors import PcaReportError, examples
 from pcareport.jobs.names import relative
 from pcareport.options import Options
 from pcareport.prepare.rows import select
-from pcareport.text import catalogue, say
+from pcareport.text import Voice, catalogue, say
 from pcareport.write.files import all_or_nothing
 from pcareport.write.html import fill_template
 
@@ -44,7 +44,7 @@ def write_starter(data: Path, job: Path, given: Mapping[str, Any]) -> str | None
         options,
         "job.toml",
         written={key: json.dumps(value, ensure_ascii=False) for key, value in keys.items()},
-        variables=listed(reading.named("variable"), 20),
+        variables=Voice.of("en").inline(examples(reading.named("variable"), 20)),
         lines=catalogue("en"),
         declared=Options.declared().values(),
     )

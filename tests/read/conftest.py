@@ -1,6 +1,7 @@
 from itertools import count
 
 import pytest
+from cli.harness import command  # noqa: F401
 from read.kit import text
 
 from pcareport.formats import source

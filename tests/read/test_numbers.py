@@ -165,6 +165,6 @@ def test_a_long_table_sorted_by_age_may_end_at_99(save):
 
 
 def test_words_that_cost_most_rows_are_quoted(save):
-    answers = np.where(RATINGS == 5, "5 - agree", RATINGS.astype(str))
-    with refused('"5 - agree" on line .* is not a number'):
-        read(save(shops(answers)))
+    answers = np.where(RATINGS == 5, "maybe", RATINGS.astype(str))
+    with refused('"maybe" on line .* is not a number'):
+        read(save(shops(answers)), missing="auto")
