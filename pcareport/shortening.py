@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
-LONGEST = 48  # half-width places
+LONGEST = 60  # half-width places
 _SHORT = 20  # a name this short keeps everything but its unit
 _LONG_STEM, _ONE_LINE = 12, 36
 _GRID = re.compile(r"(.+?)(?:\s*[\[［]([^\[\]［］]+)[\]］]|\s+[-–—]\s+(.+))", re.DOTALL)
@@ -43,6 +43,13 @@ def short_names(names: Iterable[str]) -> dict[str, str]:
     for step in (_without_questions, _without_notes, _without_stem):
         short = _unless_alike(short, step(short))
     return dict(zip(whole, cut_apart(short, lambda name: shortened(name, LONGEST)), strict=True))
+
+
+def shared_question(names: Sequence[str]) -> str | None:
+    """The question of a grid that all the names belong to."""
+    question, *others = {found and found[1] for found in map(_GRID.fullmatch, names)}
+    is_shared = question and not others and _is_question(question, len(names), len(names))
+    return question if is_shared else None
 
 
 def cut_apart(names: Sequence[str], cut: Callable[[str], str]) -> list[str]:

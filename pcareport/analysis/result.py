@@ -4,6 +4,8 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from importlib import import_module
+from types import ModuleType
 from typing import Any, Unpack
 
 import numpy as np
@@ -210,6 +212,13 @@ class Analysis(Model):
     def _by_variable(self, values: Array, prefix: str = "PC") -> pd.DataFrame:
         return pd.DataFrame(values, self.variables, component_names(values.shape[1], prefix))
 
+    def figure(self, name: str, **options: object) -> Any:
+        """A figure of the report, such as "map", "biplot" or "scree", as a matplotlib Figure.
+
+        The options are those of a report's look: `lang`, `highlight` and `accent`.
+        """
+        return _notebook().figure(self, name, options)
+
     def __repr__(self) -> str:
         kept = self.fit.cumulative[self.k - 1]
         size = f"{self.n:,} rows × {len(self.variables):,} variables"
@@ -222,7 +231,13 @@ class Analysis(Model):
             "Variance": variance.head(self.k + 3),
             "Loadings": self.loadings.assign(communality=self.communalities),
         }
-        return f"<p><b>{repr(self)[1:-1]}</b></p>" + "".join(
+        opening = f"<p><b>{repr(self)[1:-1]}</b></p>{_notebook().opening(self)}"
+        return opening + "".join(
             f"<p>{title}</p>{table.to_html(max_rows=30, float_format='{:.3f}'.format)}"
             for title, table in tables.items()
         )
+
+
+def _notebook() -> ModuleType:
+    """Loaded by name, on first use: drawing needs the layers above this one, and matplotlib."""
+    return import_module("pcareport.write.notebook")

@@ -70,14 +70,14 @@ def cast_of(view: View) -> Cast | None:
     rows, scores = view.analysis.rows, view.final.scores
     if rows is None or scores is None:
         return None
-    is_few = rows.labelled and len(scores) <= ALL_NAMED_UP_TO
+    is_few = view.rows_named and len(scores) <= ALL_NAMED_UP_TO
     grouping = None if is_few else grouping_of(view, rows)
-    if grouping and not (grouping.are_types and rows.labelled):
+    if grouping and not (grouping.are_types and view.rows_named):
         subjects = Subjects.of_groups(rows, scores, grouping.codes, len(grouping.names))
         differ = subjects.stands_out[:, :2].any()
-        if differ and (not rows.labelled or subjects.separation >= _WORTH_NAMING):
+        if differ and (not view.rows_named or subjects.separation >= _WORTH_NAMING):
             return Cast(subjects, grouping.names, grouping)
-    if not rows.labelled:
+    if not view.rows_named:
         return None
     return Cast(Subjects.of_rows(rows, scores), [Name(str(name)) for name in rows.names])
 
@@ -108,7 +108,8 @@ def cloud(view: View, rows: Rows, points: Array, most: int = _MOST_POINTS) -> Cl
     if len(points) <= ALL_NAMED_UP_TO:
         for column in rows.groups.values():
             is_marked |= np.isin(column, view.highlight)
-    names = [str(name) for name in rows.names[drawn]] if rows.labelled else []
+    is_named = view.rows_named or (rows.labelled and is_marked.any())
+    names = [str(name) for name in rows.names[drawn]] if is_named else []
     plain = Cloud(points[drawn], names, highlighted=np.flatnonzero(is_marked[drawn]).tolist())
     grouping = grouping_of(view, rows)
     if (scale := _colour_scale(rows, grouping)) is not None:
@@ -164,27 +165,28 @@ def captioned(view: View, axes: Axes) -> list[MapAxis]:
 def _axis(
     component: Component, share: float, poles: Poles, variables: Sequence[str], ordered: bool
 ) -> MapAxis:
-    def caption(end: int) -> Phrase | None:
+    def caption(end: int, most: int) -> Phrase | None:
         way = "high" if end == poles.main or poles.kind == "contrast" else "low"
         chosen = poles.variables(end if way == "high" else poles.main)
         if poles.kind == "size":
             return say(f"end.size_{way}")
         key = f"end.faint_{way}" if poles.is_faint else f"end.{way}"
-        return say(key, names=tuple(named(variables, chosen, ordered)[:2])) if chosen else None
+        return say(key, names=tuple(named(variables, chosen, ordered)[:most])) if chosen else None
 
-    return MapAxis(component, share, caption(-1), caption(1))
+    return MapAxis(component, share, caption(-1, 2), caption(1, 2), (caption(-1, 1), caption(1, 1)))
 
 
 def map_figure(view: View, cast: Cast | None, height: float) -> Figure | None:
-    """The rows on the kept components, rotated if they were; None if it would say nothing."""
+    """The rows on the final components. An anonymous cloud is only for a paper."""
     rows, axes = view.analysis.rows, view.final
     if rows is None or axes.scores is None:
         return None
     dots, found = cloud(view, rows, axes.scores), view.analysis.types
-    if cast is None and not (dots.scale or found):
+    says_something = cast or found or dots.scale or dots.highlighted
+    if not (says_something or view.style == "paper"):
         return None
     plot = Map(dots, captioned(view, axes), outlined=bool(found))
-    if rows.labelled and len(dots.points) < len(rows.names):
+    if dots.names and len(dots.points) < len(rows.names):
         plot = replace(plot, everyone=cloud(view, rows, axes.scores, _MOST_SEARCHED))
     notes = [say("note.map", noun=view.noun)]
     if cast and cast.grouping:

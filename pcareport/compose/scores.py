@@ -5,6 +5,7 @@ import numpy as np
 from pcareport.compose.document import Figure
 from pcareport.compose.maps import captioned, cloud, in_time_order
 from pcareport.compose.view import View, most_telling
+from pcareport.figures.bars import Bars, VariableSet
 from pcareport.figures.biplot import Biplot
 from pcareport.figures.cloud import Arrows
 from pcareport.figures.compass import MapAxis
@@ -31,7 +32,25 @@ def biplots(view: View) -> list[Figure]:
 
 def variables_figure(view: View, height: float) -> Figure:
     """The variables without the rows."""
-    return curves(view, height) or circle(view, height)
+    return curves(view, height) or sets(view, height) or circle(view, height)
+
+
+def sets(view: View, height: float) -> Figure | None:
+    """After a rotation, no one plane shows more than two of the components."""
+    if view.analysis.rotation is None or view.analysis.k < 3:
+        return None
+    axes = view.final
+    found = [
+        VariableSet(
+            MapAxis(axes.component(at), axes.shares[at]),
+            [view.name(variable) for variable in block],
+            [view.loading(axes, variable, at) for variable in block],
+        )
+        for at, block in enumerate(axes.blocks(view.analysis.k)[: view.component_count()])
+        if block
+    ]
+    notes = [say("note.sets"), *view.omitted(view.p, view.component_count())]
+    return Figure("sets", say("caption.sets"), Bars(found), height, note=notes)
 
 
 def circle(view: View, height: float) -> Figure:

@@ -11,7 +11,8 @@ from pcareport.compose.moves import first_page
 from pcareport.compose.scores import timeline, variables_figure
 from pcareport.compose.source import omissions
 from pcareport.compose.view import View
-from pcareport.text import Number, Phrase, Text, say
+from pcareport.shortening import shared_question
+from pcareport.text import Name, Number, Phrase, Text, say
 
 _MAP_HEIGHT = 290  # where no typesetter says how much room there is
 
@@ -38,9 +39,14 @@ def cautions(sections: Sequence[Section]) -> list[Phrase]:
 
 
 def headline(view: View, cast: Cast | None) -> list[Phrase]:
-    if view.analysis.criteria["parallel"] == 0:
+    if view.analysis.checks.no_structure:
         return [say("finding.none", p=view.p)]
-    return Meaning(view, cast, 0).sentences()
+    sentences = Meaning(view, cast, 0).sentences()
+    if view.analysis.rotation and cast is None:
+        count = sum(1 for block in view.final.blocks(view.analysis.k) if block)
+        if count > 1:
+            sentences.insert(0, say("finding.sets", p=view.p, count=count))
+    return sentences
 
 
 def blocks(
@@ -60,7 +66,8 @@ def blocks(
         page += [Paragraph(headline(view, cast), "headline"), *_findings(view, cast), picture]
         if over_time := timeline(view, 2):
             page.append(replace(over_time.unnumbered(), note=()))
-    page.append(poles_table(view, cast, *_detail(view, cast, bool(news))))
+    if picture.name != "sets":  # which shows the poles itself
+        page.append(poles_table(view, cast, *_detail(view, cast, bool(news))))
     return page + _closing(view, raised)
 
 
@@ -77,7 +84,7 @@ def _detail(view: View, cast: Cast | None, has_news: bool) -> tuple[int, int]:
 
 def _findings(view: View, cast: Cast | None) -> list[Block]:
     items: list[Text] = []
-    has_second = view.analysis.k > 1 and view.analysis.criteria["parallel"] != 0
+    has_second = view.analysis.k > 1 and not view.analysis.checks.no_structure
     if has_second and (second := Meaning(view, cast, 1).sentences()):
         items.append(
             second[0] if len(second) == 1 else say("finding.two", a=second[0], b=second[1])
@@ -98,6 +105,8 @@ def _closing(view: View, raised: Sequence[Phrase]) -> list[Block]:
     remarks = omissions(analysis)
     if analysis.settings.where:
         remarks.insert(0, say("omitted.where", conditions=list(analysis.settings.where)))
+    if question := shared_question(analysis.variables):  # which the short names leave out
+        remarks.insert(0, say("summary.question", question=Name(question)))
     if further := len(raised) - len(shown):
         remarks.insert(0, say("summary.more_cautions", count=further))
     if remarks:

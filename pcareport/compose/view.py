@@ -9,7 +9,7 @@ from pcareport.analysis.order import are_ordered, by_component
 from pcareport.analysis.poles import SALIENT as SALIENT
 from pcareport.analysis.poles import Poles
 from pcareport.analysis.result import Analysis
-from pcareport.compose.nouns import noun_of
+from pcareport.compose.nouns import are_named, noun_of
 from pcareport.stats import Array
 from pcareport.text import Component, Name, Number, Phrase, names, say
 
@@ -77,6 +77,10 @@ class View:
     def noun(self) -> Phrase:
         """What the rows are, in the plural."""
         return noun_of(self.analysis)
+
+    @cached_property
+    def rows_named(self) -> bool:
+        return are_named(self.analysis)
 
     def counted(self, count: int) -> Phrase:
         """As in "47 prefectures" or "150 rows"."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from pcareport.figures.cloud import Arrows, Cloud, Values
 from pcareport.figures.compass import Compass, MapAxis
-from pcareport.figures.panel import Panel, Range, equal_scales, number_ticks
+from pcareport.figures.panel import Panel, Range, equal_scales, margin_for, number_ticks
 from pcareport.figures.placement import LEADING, Labeller, half_size, stacked
 from pcareport.figures.style import DOTTED, INK, QUIET, SIZE, SMALL
 from pcareport.fonts import text_width
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from pcareport.figures.canvas import Canvas
 
 _AT_THE_TIPS = 5  # more names than this go into the margins
-_AXIS, _TITLE = 36, 14  # points for the vertical axis, and for its title alone
+_TITLE = 14  # points, for the vertical axis's title
 _GUTTER = 8  # between the frame and the names
 _TURN = np.linspace(0, 2 * np.pi, 97)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
@@ -72,7 +72,12 @@ class Biplot:
 
     def _frame(self, canvas: Canvas, extent: Values, margins: _Margins) -> tuple[Panel, Compass]:
         top = self.cloud.legend(canvas, 0) - 22 if self.cloud else canvas.height - 3
-        left = margins.widths[0] + _TITLE if margins.widths[0] else _AXIS
+        reach = float(np.abs(extent).max())
+        left = (
+            margins.widths[0] + _TITLE
+            if margins.widths[0]
+            else margin_for(canvas, (-reach, reach)) + 2
+        )
         right = canvas.width - margins.widths[1] - 6
         compass = Compass(canvas, *self.axes, 0, right - left)
         bottom, (below, above) = compass.under, compass.inside
@@ -110,6 +115,14 @@ def _ticks_inside(labeller: Labeller) -> None:
             labeller.write(centre, words, INK, SMALL)
 
 
+def _is_right(tips: Values) -> list[bool]:
+    """The side of each name. No margin is opened just for arrows that are nearly upright."""
+    leaning = tips[np.abs(tips[:, 0]) > 0.15 * np.abs(tips).max(), 0] > 0
+    if len(set(leaning)) == 1:
+        return [bool(leaning[0])] * len(tips)
+    return (tips[:, 0] >= 0).tolist()
+
+
 class _Margins:
     """The variables' names in a column on either side, each tied to its arrow by a leader."""
 
@@ -119,7 +132,8 @@ class _Margins:
         if len(arrows.names) <= _AT_THE_TIPS:
             return
         upward = np.argsort(arrows.tips[:, 1], kind="stable").tolist()
-        self.sides = [[at for at in upward if (arrows.tips[at, 0] >= 0) == side] for side in (0, 1)]
+        is_right = _is_right(arrows.tips)
+        self.sides = [[at for at in upward if is_right[at] == side] for side in (False, True)]
         room = canvas.width * (0.27 if all(self.sides) else 0.36)
         self.size = SIZE if len(upward) <= 16 else SMALL
         for fitting in (1.8, 1):  # on two lines each, unless the column would be too tall

@@ -25,6 +25,7 @@ class MapAxis:
     share: float  # of the variance
     low: Text | None = None  # what marks each end
     high: Text | None = None
+    briefly: tuple[Text | None, Text | None] = (None, None)  # the same, where room is short
 
     def title(self, canvas: Canvas, room: float) -> str:
         return f"{canvas.words(self.component, room)} ({format_number(self.share, 'pct1')})"
@@ -38,9 +39,9 @@ class Compass:
     ) -> None:
         self.canvas, self.start = canvas, left
         self.title = across.title(canvas, canvas.width / 4)
-        room = (canvas.width - left - text_width(self.title, LARGE)) / 2 - 18
-        self.left, self.right = (self._lines(end, room) for end in (across.low, across.high))
-        self.down, self.up = (self._lines(end, frame - 24) for end in (up.low, up.high))
+        room = (canvas.width - left - text_width(self.title, LARGE)) / 2 - 22
+        self.left, self.right = self._ends(across, room)
+        self.down, self.up = self._ends(up, frame - 24)
 
     @property
     def under(self) -> float:
@@ -56,19 +57,26 @@ class Compass:
         canvas, panel = self.canvas, labeller.panel
         low, high = canvas.palette.negative, canvas.palette.positive
         y = panel.bottom - _TICKS - _LINE / 2
-        is_alone = not (self.left or self.right)
-        canvas.text(
-            (panel.left + panel.right if is_alone else self.start + canvas.width) / 2, y, self.title
+        # All three stand under the frame, unless the captions need the margins beside it too.
+        before, after = (_width(lines) + 18 for lines in (self.left, self.right))
+        half, end = text_width(self.title, LARGE) / 2, canvas.width - 7
+        middle = np.clip(
+            (panel.left + panel.right) / 2, self.start + before + half, end - after - half
         )
+        canvas.text(middle, y, self.title)
         for lines, arrow, edge, side, colour in (
-            (self.left, "←", self.start, "left", low),
-            (self.right, "→", canvas.width - 1, "right", high),
+            (self.left, "←", min(panel.left, middle - half - before), "left", low),
+            (self.right, "→", max(panel.right, middle + half + after), "right", high),
         ):
             if lines:
                 canvas.text(edge, y, arrow, side, colour, LARGE)
             for at, line in enumerate(lines):
                 x = edge + (11 if side == "left" else -11)
                 canvas.text(x, y - at * _LINE, line, side, colour, LARGE)
+        self._draw_inside(labeller, low, high)
+
+    def _draw_inside(self, labeller: Labeller, low: str, high: str) -> None:
+        canvas, panel = self.canvas, labeller.panel
         for lines, arrow, colour in ((self.down, "↓", low), (self.up, "↑", high)):
             if lines:
                 lines = [f"{arrow} {lines[0]}", *lines[1:]]
@@ -78,5 +86,14 @@ class Compass:
                 canvas.boxes(np.subtract((x, y), half), np.add((x, y), half), "white")
                 labeller.write((x, y), lines, colour, LARGE)
 
-    def _lines(self, caption: Text | None, room: float) -> list[str]:
-        return self.canvas.wrapped(caption, room, LARGE) if caption else []
+    def _ends(self, axis: MapAxis, room: float) -> list[list[str]]:
+        ends = []
+        for caption, brief in zip((axis.low, axis.high), axis.briefly, strict=True):
+            if caption and brief and _width(self.canvas.voice.lines(caption)) > room:
+                caption = brief
+            ends.append(self.canvas.wrapped(caption, room, LARGE) if caption else [])
+        return ends
+
+
+def _width(lines: list[str]) -> float:
+    return max((text_width(line, LARGE) for line in lines), default=0)

@@ -73,7 +73,7 @@ class Map:
 
     def _frame(self, canvas: Canvas, extent: Values) -> tuple[Panel, Compass]:
         across, up = (self.axes[at] for at in self.plane)
-        left, right = margin_for(canvas, padded(extent[:, 1], 100, 10, 10)), canvas.width - 1
+        left, right = margin_for(canvas, padded(extent[:, 1], 100, 10, 10)), canvas.width - 7
         is_named_in_place = self.means is not None and not self.outlined and not self.cloud.scale
         top = canvas.height - 3 if is_named_in_place else self.cloud.legend(canvas, left - 6)
         compass = Compass(canvas, across, up, left, right - left)

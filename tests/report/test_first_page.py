@@ -1,0 +1,171 @@
+import numpy as np
+import pandas as pd
+import pytest
+from report.tables import brands, shops, yields
+
+import pcareport
+from pcareport.compose.build import compose
+from pcareport.compose.document import Bullets
+from pcareport.options import Options
+from pcareport.text import Name, Phrase
+
+
+def page(table, look=None, **options):
+    analysis = pcareport.analyze(table, **options)
+    return compose(analysis, Options().updated({"lang": "en"} | (look or {})))
+
+
+def said(document):
+    return document.voice.inline(document.headline)
+
+
+def figure(document, name):
+    return next(each.plot for each in document.figures if each.name == name)
+
+
+def findings(document):
+    lists = [b for b in document.summary if isinstance(b, Bullets) and b.role == "findings"]
+    for phrase in [*document.headline, *(item for each in lists for item in each.items)]:
+        yield from phrase.values.values() if phrase.key == "finding.two" else [phrase]
+
+
+def claims(phrase):
+    """Who is called high (1) or low (−1) in what."""
+    values = phrase.values
+    if not phrase.key.startswith("finding.") or "high" not in values:
+        return []
+    found = [(values["high"], 1, values["up"])]
+    if "low" in values:
+        found.append(
+            (values["low"], *((1, values["down"]) if "down" in values else (-1, values["up"])))
+        )
+    return [
+        (one.text, way, name.text) for who, way, names in found for one in who for name in names
+    ]
+
+
+@pytest.mark.parametrize("options", [{}, {"rotate": "promax", "k": 3}, {"scale": "none"}])
+def test_a_row_that_is_called_high_is_high(options):
+    checked = 0
+    for seed in range(12):
+        table = shops(seed, n=12 + 5 * seed, p=4 + seed, skewed=seed % 2)
+        document = page(table, types="none", **options)
+        values = table.set_index("店舗名")
+        for row, way, variable in (c for phrase in findings(document) for c in claims(phrase)):
+            column = way * values[variable]
+            assert column[row] > column.mean() and column[row] >= column.median()
+            checked += 1
+    assert checked > 60
+
+
+def test_a_filled_gap_is_never_called_high():
+    table = shops(3)
+    row, _, variable = claims(page(table, k=2).headline[0])[0]
+    table.loc[table["店舗名"] == row, variable] = np.nan
+    again = [c for phrase in findings(page(table, k=2, missing="impute")) for c in claims(phrase)]
+    assert again and (row, 1, variable) not in again
+
+
+def test_many_rows_in_groups_give_a_positioning_map():
+    table = brands()
+    document = page(table, {"highlight": "Young"}, group="brand")
+    means = table.groupby("brand").mean()
+    found = [claim for phrase in findings(document) for claim in claims(phrase)]
+    assert {group for group, _, _ in found} == {"Posh", "Plain", "Young", "Old"}
+    assert all(way * (means[name][group] - table[name].mean()) > 0 for group, way, name in found)
+    plot = figure(document, "map")
+    assert [plot.means.names[at] for at in plot.means.highlighted] == [Name("Young")]
+    assert len(plot.attributes.names) == 6
+    assert "describe" not in said(document)
+
+
+def test_groups_that_do_not_differ_are_not_the_finding():
+    table = brands().assign(brand=np.random.default_rng(5).choice(list("ABC"), 600))
+    assert not [c for phrase in findings(page(table, group="brand")) for c in claims(phrase)]
+
+
+def test_anonymous_rows_give_their_room_to_the_variables():
+    document = page(brands().drop(columns="brand"), types="none")
+    assert document.figures[0].name == "circle"
+    assert len(document.tables[0].header) == 3
+
+
+def test_ordered_variables_and_rows_in_time():
+    table = yields()
+    document = page(table.iloc[::-1], scale="none", k=2, types="none")
+    assert table["date"][table.filter(like="Y").sum(axis=1).idxmax()] in said(document)
+    assert "overall level, including 1Y–" in said(document)
+    assert figure(document, "timeline").dates == list(table["date"])
+    assert figure(document, "curves").loadings.shape == (12, 2)
+    slope = figure(document, "map").axes[1]
+    ends = document.voice.inline([slope.low, slope.high])
+    assert " 1Y–" in ends and "–12Y" in ends
+
+
+def test_numbered_items_are_not_a_curve():
+    rng = np.random.default_rng(0)
+    values = np.repeat(rng.normal(size=(300, 4)), 5, axis=1) + 0.8 * rng.normal(size=(300, 20))
+    document = page(pd.DataFrame(values).add_prefix("Q"))
+    assert "curves" not in [each.name for each in document.figures]
+
+
+def test_unscaled_variables_are_chosen_by_their_loadings():
+    rng = np.random.default_rng(0)
+    values = (rng.normal(size=(90, 1)) + rng.normal(size=(90, 60))) * rng.uniform(1, 9, 60)
+    table = pd.DataFrame(values).add_prefix("v")
+    leading = np.linalg.eigh(table.cov())[1][:, -1]
+    largest = [Name(name) for name in table.columns[np.argsort(-np.abs(leading))[:10]]]
+    loadings = next(t for t in page(table, scale="none", k=1).tables if t.name == "loadings")
+    assert [row[0] for row in loadings.rows[:10]] == largest
+
+
+def test_with_rotation_the_whole_page_is_about_the_rotated_axes():
+    analysis = pcareport.analyze(shops(), rotate="varimax", k=3)
+    document = compose(analysis, Options(lang="en"))
+    plot = figure(document, "map")
+    assert np.allclose(plot.cloud.points, analysis.rotated_scores)
+    cells = [document.voice.inline(cell) for row in document.tables[0].rows for cell in row]
+    assert "RC3" in "".join(cells) and "PC" not in "".join(cells)
+
+
+def test_a_numeric_group_is_a_colour_scale():
+    table = shops().assign(area=np.arange(40.0) ** 2 % 97 + 0.5)
+    scale = figure(page(table, group="area"), "map").cloud.scale
+    assert scale.title == Name("area")
+    assert (np.diff(scale.steps[np.argsort(table["area"])]) >= 0).all()
+
+
+def test_a_highlight_must_be_a_row_or_a_group():
+    assert figure(page(shops(), {"highlight": "第7号店"}), "map").cloud.highlighted == [7]
+    with pytest.raises(pcareport.PcaReportError, match="Did you mean.*Young"):
+        page(brands(), {"highlight": "Yung"}, group="brand")
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "expected"),
+    [
+        (shops(), {}, "40 shops"),
+        (shops(), {"labels": {"rows": {"en": "bakeries"}}}, "40 bakeries"),
+        (shops().drop(columns="店舗名"), {}, "40 rows"),
+    ],
+)
+def test_the_rows_are_called_what_they_are(table, options, expected):
+    document = page(table, **options)
+    assert document.voice.inline(document.scope).startswith(expected)
+
+
+def test_an_analysis_without_rows_still_has_its_pictures(tmp_path):
+    pcareport.report(shops(), tmp_path / "x.json")
+    document = compose(pcareport.load(tmp_path / "x.json"), Options(lang="en"))
+    assert document.figures[0].name == "circle" and "指標" in said(document)
+    assert figure(document, "biplot").cloud is None
+
+
+def test_sections_open_with_their_conclusion_and_name_no_option():
+    document = page(shops(skewed=True, p=12), {"lang": "both"}, types=3, rank="PC1")
+    for section in document.sections[:-1]:
+        assert section.blocks[0].role == "lead" and isinstance(section.lead[0], Phrase)
+        for block in section.blocks:
+            prose = [*getattr(block, "sentences", ()), *getattr(block, "note", ())]
+            assert "--" not in document.voice.inline(prose)
+    assert "--log" in document.voice.inline(document.advice)
