@@ -59,8 +59,10 @@ def _variables(view: View) -> Table:
     fit, adequacy = view.analysis.fit, view.analysis.adequacy
     header = [say("term.variable"), say("term.mean"), say("term.sd")]
     rows: list[list[Text]] = []
+    are_alike = fit.sd.max() < 10 * fit.sd.min()  # then one number of decimals serves all
     for at in view.listed:
-        style = _style_for(fit.sd[at], fit.mean[at])
+        sd = fit.sd.min() if are_alike else fit.sd[at]
+        style = _style_for(sd, fit.mean[at])
         rows.append([view.name(at), Number(fit.mean[at], style), Number(fit.sd[at], style)])
     notes = view.prepared + view.omitted(len(rows))
     if adequacy:
@@ -95,11 +97,11 @@ def _correlations(view: View) -> tuple[list[Phrase], list[Figure]]:
     elif len(values) > 3 and len(searched) == view.p:
         strong = int(np.sum(np.abs(values).round(2) >= 0.5))
         sentences.insert(0, say("data.strong", count=strong, total=len(values)))
+    kind = view.analysis.settings.correlation
+    caption = say("caption.correlations" if kind == "pearson" else f"caption.{kind}")
     plot = Correlations(matrix, [view.name(at) for at in shown])
     notes = [say("note.correlations"), *view.omitted(len(shown))]
-    return sentences, [
-        Figure("correlations", say("caption.correlations"), plot, plot.height, note=notes)
-    ]
+    return sentences, [Figure("correlations", caption, plot, plot.height, note=notes)]
 
 
 def _in_blocks(view: View) -> list[int]:

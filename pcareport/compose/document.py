@@ -20,7 +20,6 @@ Role = Literal[
     "alert",  # a verdict of change
     "note",  # the analyst's
     "small",
-    "manuscript",  # ready to paste into a paper
 ]
 
 

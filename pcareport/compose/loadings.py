@@ -42,7 +42,7 @@ def _figures(view: View) -> list[Figure]:
     figures = [*scores.biplots(view), scores.curves(view, 170), scores.timeline(view, 4)]
     if view.style == "paper":
         figures.insert(0, map_figure(view, cast_of(view), 280))
-        if view.final.scores is not None:  # or else the biplot is this already
+        if view.final.scores is not None and scores.are_correlations(view):
             figures.append(scores.circle(view, 270))
     return list(filter(None, figures))
 
@@ -91,11 +91,15 @@ def _table(view: View, axes: Axes) -> Table:
         extra = rotation.Extras.of(view, listed)
         columns, totals, notes = columns + extra.columns, extra.totals, notes + extra.notes
     rows = [
-        [rotation.marked_name(view, at), *(cells.get(at, "") for _, cells in columns)]
+        [
+            rotation.marked_name(view, at) if axes is view.final else view.name(at),
+            *(cells.get(at, "") for _, cells in columns),
+        ]
         for at in listed
     ]
     rows += [row + [""] * (1 + len(columns) - len(row)) for row in totals]
-    name, caption = "loadings", say("caption.loadings")
+    name = "loadings"
+    caption = say("caption.unrotated" if analysis.rotation else "caption.loadings")
     definition = say(f"note.loadings_{analysis.settings.scale}")
     if analysis.rotation and axes is view.final:
         method = analysis.rotation.method

@@ -208,9 +208,10 @@ def _with_means(view: View, plot: Map, subjects: Subjects, grouping: Grouping) -
         subjects.scores, grouping.names, plot.cloud.groups, None, None, marked, grouping.slots
     )
     attributes = None
-    if len(grouping.names) <= len(MARKERS) and not view.ordered:
+    is_paper = view.style == "paper"  # a reviewer expects to see the spread
+    if len(grouping.names) <= len(MARKERS) and not (view.ordered or is_paper):
         shown = most_telling(view.final.loadings[:, :2], _MOST_ATTRIBUTES)
         attributes = Arrows(view.final.loadings[shown], [view.name(at) for at in shown])
     is_apart = subjects.separation >= _VISIBLY_APART and len(grouping.names) <= len(MARKERS)
-    rows_drawn = is_apart or grouping.are_types or bool(plot.cloud.highlighted)
+    rows_drawn = is_apart or is_paper or grouping.are_types or bool(plot.cloud.highlighted)
     return replace(plot, means=means, attributes=attributes, rows_drawn=rows_drawn)

@@ -50,13 +50,15 @@ def sets(view: View, height: float) -> Figure | None:
         if block
     ]
     notes = [say("note.sets"), *view.omitted(view.p, view.component_count())]
+    if view.p > _MOST_ARROWS:
+        notes.append(say("note.large_sets"))
     return Figure("sets", say("caption.sets"), Bars(found), height, note=notes)
 
 
 def circle(view: View, height: float) -> Figure:
     arrows, notes = _arrows(view, (0, 1))
     first, second, *_ = captioned(view, view.final)
-    plot = Biplot(None, arrows, (first, second), _are_correlations(view))
+    plot = Biplot(None, arrows, (first, second), are_correlations(view))
     caption = say("caption.circle" if plot.circle else "caption.loading_plot")
     return Figure("circle", caption, plot, height, note=[say("note.arrows"), *notes])
 
@@ -89,7 +91,7 @@ def _biplot(view: View, plane: Plane) -> Figure:
         dots = cloud(view, rows, axes.scores[:, plane], 1_500)
         notes = [say("note.biplot", noun=view.noun), *notes, *view.sampled(len(dots.points))]
     first, second = (MapAxis(axes.component(at), axes.shares[at]) for at in plane)
-    plot = Biplot(dots, arrows, (first, second), _are_correlations(view))
+    plot = Biplot(dots, arrows, (first, second), are_correlations(view))
     key = "caption.biplot" if dots else "caption.plane"
     caption = say(key, first=first.component, second=second.component)
     if plane == (0, 1):
@@ -101,7 +103,7 @@ def _biplot(view: View, plane: Plane) -> Figure:
 def _arrows(view: View, plane: Plane) -> tuple[Arrows, list[Phrase]]:
     """The variables that the plane represents, and notes that say how many."""
     loadings = view.final.loadings[:, plane]
-    notes = [say("note.circle")] if _are_correlations(view) else []
+    notes = [say("note.circle")] if are_correlations(view) else []
     shown = list(range(view.p))
     if view.ordered and view.p > _MOST_ARROWS:
         shown = view.chosen(_ALL_ARROWS_UP_TO)
@@ -131,10 +133,12 @@ def _arrows(view: View, plane: Plane) -> tuple[Arrows, list[Phrase]]:
 def _represented(view: View, plane: Plane) -> np.ndarray:
     if view.unscaled:  # then the loadings alone choose, as they do everywhere else
         return np.full(view.p, True)
-    return (view.final.standardised[:, plane] ** 2).sum(axis=1) >= _REPRESENTED
+    rotation, correlations = view.analysis.rotation, view.final.correlations[:, plane]
+    between = rotation.correlations[np.ix_(plane, plane)] if rotation else np.eye(2)
+    return (correlations @ np.linalg.inv(between) * correlations).sum(axis=1) >= _REPRESENTED
 
 
-def _are_correlations(view: View) -> bool:
+def are_correlations(view: View) -> bool:
     rotation = view.analysis.rotation
     return not view.unscaled and not (rotation and rotation.is_oblique)
 

@@ -106,7 +106,7 @@ def _closing(view: View, raised: Sequence[Phrase]) -> list[Block]:
     if analysis.settings.where:
         remarks.insert(0, say("omitted.where", conditions=list(analysis.settings.where)))
     if question := shared_question(analysis.variables):  # which the short names leave out
-        remarks.insert(0, say("summary.question", question=Name(question)))
+        remarks.append(say("summary.question", question=Name(question)))
     if further := len(raised) - len(shown):
         remarks.insert(0, say("summary.more_cautions", count=further))
     if remarks:

@@ -176,6 +176,13 @@ class View:
         """Notes without which a table would mislead when read alone."""
         logged = self.analysis.settings.logged
         notes = [say("note.logged", columns=names(logged, 8))] if logged else []
+        recipe = self.analysis.recipe
+        if recipe.per:
+            notes.append(say("note.per", column=Name(recipe.per)))
+        if recipe.transform:
+            notes.append(say("note.transformed"))
+        if recipe.weight:
+            notes.append(say("note.weighted", column=Name(recipe.weight)))
         if self.analysis.imputer:
             notes.append(say("note.imputed"))
         return notes

@@ -12,12 +12,12 @@ from pcareport.figures.compass import MapAxis
 from pcareport.figures.panel import Panel
 from pcareport.figures.style import FAINT, INK, LARGE, QUIET, SMALL
 from pcareport.fonts import text_width
-from pcareport.text import Number, Text, format_number
+from pcareport.text import Number, Text
 
 if TYPE_CHECKING:
     from pcareport.figures.canvas import Canvas
 
-_LINES = 10.5, 24  # points for a variable, at the least and at the most
+_LINES = 10.5, 42  # points for a variable, at the least and at the most
 _GAP = 7  # between sets
 
 
@@ -47,9 +47,8 @@ class Bars:
         titles = [canvas.words(each.axis.component, 95, LARGE) for each in self.sets]
         margin = max(text_width(title, LARGE) for title in titles) + 22
         left = margin + max(text_width(name, size) for name in names) + 8
-        values = [one.value for each in self.sets for one in each.loadings]
-        span = min(0, *values), max(0, *values)
-        panel = Panel(canvas, left + (26 if span[0] else 0), 0, canvas.width - 30, 1, span, (0, 1))
+        longest = max(abs(one.value) for each in self.sets for one in each.loadings)
+        panel = Panel(canvas, left, 0, canvas.width - 36, 1, (0, longest), (0, 1))
 
         top, remaining = canvas.height - 1, iter(names)
         for each, title, count, height in zip(self.sets, titles, counts, heights, strict=True):
@@ -59,7 +58,7 @@ class Bars:
             canvas.text(2, y[0] - 10.5, Number(each.axis.share, "pct1"), "left", QUIET)
             for level, loading in zip(y[:count], each.loadings, strict=False):
                 canvas.text(margin, level, next(remaining), "left", INK, size)
-                _bar(panel, level, min(line * 0.62, 10), loading)
+                _bar(panel, level, min(line * 0.62, 13), loading)
             top -= _GAP + line * height
         canvas.lines([[(0, top), (canvas.width, top)]], FAINT)
 
@@ -76,9 +75,9 @@ class Bars:
 
 def _bar(panel: Panel, y: float, thickness: float, loading: Number) -> None:
     canvas = panel.canvas
-    start, end = panel.at([0, loading.value], 0)[:, 0]
-    way = 1 if loading.value >= 0 else -1
-    colour = canvas.palette.positive if way > 0 else canvas.palette.negative
-    canvas.boxes((start, y - thickness / 2), (end, y + thickness / 2), [canvas.blend(0.85, colour)])
-    words = format_number(loading.value, loading.style)
-    canvas.text(end + 3 * way, y, words, "left" if way > 0 else "right", QUIET, SMALL)
+    end = panel.at(abs(loading.value), 0)[0]
+    colour = canvas.palette.positive if loading.value >= 0 else canvas.palette.negative
+    canvas.boxes(
+        (panel.left, y - thickness / 2), (end, y + thickness / 2), [canvas.blend(0.85, colour)]
+    )
+    canvas.text(end + 3, y, loading, "left", QUIET, SMALL)

@@ -27,7 +27,7 @@ def as_pdf_pages(document: Document) -> bytes:
     buffer = io.BytesIO()
     with own_settings():
         spare = Canvas(10, 10, document.voice, document.palette)
-        canvases = [spare, *(_drawn(document, figure) for figure in document.figures)]
+        canvases = [spare, *(drawn(document, figure) for figure in document.figures)]
         texts = [text for canvas in canvases for text in canvas.texts]
         if not fonts.is_plain("".join(text.get_text() for text in texts)):
             # matplotlib gives the first rare or shaped glyph the code 0, which PDF/A forbids.
@@ -43,20 +43,20 @@ def as_pdf_pages(document: Document) -> bytes:
 def as_svg(document: Document, figure: Figure) -> str:
     """An <svg> element whose text is set in the page's font."""
     with own_settings(**{"svg.fonttype": "none", "svg.hashsalt": figure.name}):
-        svg = _saved(_drawn(document, figure), "svg", _PAGE_DPI).decode()
+        svg = _saved(drawn(document, figure), "svg", _PAGE_DPI).decode()
     return svg[svg.index("<svg") :]
 
 
 def as_png(document: Document, figure: Figure, dpi: int = _WORD_DPI) -> bytes:
     with own_settings():
-        return _saved(_drawn(document, figure), "png", dpi)
+        return _saved(drawn(document, figure), "png", dpi)
 
 
 def each_alone(document: Document, form: str) -> list[tuple[str, bytes]]:
     """File name and content of each numbered figure, one or two journal columns wide."""
     figures = [figure for figure in document.figures if figure.caption]
     with own_settings():
-        canvases = [_drawn(document, figure, alone=True) for figure in figures]
+        canvases = [drawn(document, figure, alone=True) for figure in figures]
         with _small_font(canvases):
             return [
                 (file_name(document, figure, form), _saved(canvas, form, _JOURNAL_DPI))
@@ -68,7 +68,7 @@ def file_name(document: Document, figure: Figure, form: str) -> str:
     return f"{document.numbers[figure.name].values['number']:02}-{figure.name}.{form}"
 
 
-def _drawn(document: Document, figure: Figure, alone: bool = False) -> Canvas:
+def drawn(document: Document, figure: Figure, alone: bool = False) -> Canvas:
     width, height = figure.width, figure.height
     if alone and figure.single_column:
         width, height = COLUMN_WIDTH, min(height, 220)

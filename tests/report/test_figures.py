@@ -86,6 +86,6 @@ def test_each_figure_is_had_by_name():
         for text in analysis.figure("biplot", lang="en").findobj(matplotlib.text.Text)
     ]
     assert "Loading" in words
-    with pytest.raises(pcareport.PcaReportError, match="Did you mean.*biplot"):
+    with pytest.raises(pcareport.PcaReportError, match=r"Did you mean.*biplot"):
         analysis.figure("bilpot")
     assert '<img src="data:image/png' in analysis._repr_html_()

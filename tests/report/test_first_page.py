@@ -128,6 +128,13 @@ def test_with_rotation_the_whole_page_is_about_the_rotated_axes():
     assert "RC3" in "".join(cells) and "PC" not in "".join(cells)
 
 
+@pytest.mark.parametrize("options", [{"correlation": "spearman"}, {"weight": "weight"}])
+def test_the_map_shows_the_scores_that_are_exported(options):
+    table = shops(skewed=True).assign(weight=np.random.default_rng(0).uniform(1, 3, 40))
+    analysis = pcareport.analyze(table, k=2, **options)
+    assert np.allclose(figure(compose(analysis, Options()), "map").cloud.points, analysis.scores)
+
+
 def test_a_numeric_group_is_a_colour_scale():
     table = shops().assign(area=np.arange(40.0) ** 2 % 97 + 0.5)
     scale = figure(page(table, group="area"), "map").cloud.scale
@@ -137,7 +144,7 @@ def test_a_numeric_group_is_a_colour_scale():
 
 def test_a_highlight_must_be_a_row_or_a_group():
     assert figure(page(shops(), {"highlight": "第7号店"}), "map").cloud.highlighted == [7]
-    with pytest.raises(pcareport.PcaReportError, match="Did you mean.*Young"):
+    with pytest.raises(pcareport.PcaReportError, match=r"Did you mean.*Young"):
         page(brands(), {"highlight": "Yung"}, group="brand")
 
 
