@@ -19,8 +19,8 @@ from pcareport.values import CRITERIA
 
 # Without these parts of the recipe, rows could not be scored. They name and code the variables.
 _FOR_SCORING = (
-    "variables", "supplementary", "label", "groups", "scales", "weight", "per", "pivot", "dummies",
-    "notation", "candidates",
+    "variables", "candidates", "supplementary", "label", "groups", "scales", "weight", "per",
+    "pivot", "dummies", "notation",
 )  # fmt: skip
 # Lists of rows just get shorter. Other lists run beside numbers, so each text gets a stand-in.
 _LISTS_OF_ROWS = re.compile(r"outliers|labels|rows_\w+")

@@ -155,4 +155,5 @@ def test_a_list_of_lines_that_stops_short_says_so(command, table, planted):
     frame = planted(25_000).round(2)
     frame.iloc[:11_000, 0] = None
     frame.to_csv("t.csv", index=False)
-    assert "11,000 rows (lines 2–10001 and others)" in command("inspect", "t.csv").out
+    result = command("inspect", "t.csv", "--missing", "drop")
+    assert "11,000 rows (lines 2–10001 and others)" in result.out

@@ -12,13 +12,13 @@ import pcareport
 from pcareport.write.confidential import _stands_in
 
 SECRET = re.compile(r"zq\w+")  # every text of the table but the variables' names
-SCALE = ["never", "sometimes", "often", "always"]
+SCALE = ["tin", "bronze", "silver", "gold"]
 
 
 def month(planted, seed):
     table = planted(300, seed=seed).round(3)
     table.iloc[:100, :4] += 6  # two types
-    table.iloc[100 : 100 + 45 * seed : 1, 5] *= np.resize([25, -25], 45 * seed)  # unusual rows
+    table.iloc[100 : 100 + 45 * seed, 5] *= np.resize([25, -25], 45 * seed)  # unusual rows
     table["v08"] = pd.qcut(table["v01"], 4, SCALE)
     table["v02"] = table["v02"].astype(object)
     table.loc[200:211, "v02"] = [f"zqleave{at}x" for at in range(12)]
@@ -29,12 +29,11 @@ def month(planted, seed):
 @pytest.fixture(scope="module", params=["business", "brief"])
 def written(request, planted, tmp_path_factory):
     folder = tmp_path_factory.mktemp("confidential")
-    options = {"id": "shop", "levels": SCALE, "na": "zqunused", "missing": "drop"}
+    options = {"id": "shop", "levels": SCALE, "missing": "drop"}
     options["columns"] = [f"v{at:02}" for at in range(1, 9)]
     options["labels"] = {
         f"zqshop{at}x": {"ja": f"zqja{at}x", "en": f"zqen{at}x"} for at in range(900)
     }
-    options.pop("na")
     for seed in (0, 1):
         month(planted, seed).to_csv(folder / f"{seed}.csv", index=False)
     before = pcareport.analyze(folder / "0.csv", **options)

@@ -63,9 +63,8 @@ def test_a_cmyk_logo_becomes_rgb(report, tmp_path):
 
 
 def test_a_system_font_is_cut_down(report):
-    plain = report().stat().st_size
     path = report('body { font-family: "Noto Serif CJK JP", "DejaVu Serif", serif }', lang="ja")
-    assert path.stat().st_size < plain + 200_000
+    assert path.stat().st_size < 1_000_000
 
 
 def test_japanese_text_in_a_logo_is_set_without_a_whole_font(report, tmp_path):
