@@ -11,7 +11,8 @@ from pcareport.errors import PcaReportError
 from pcareport.text import say
 
 FAMILY = "PCAReport Sans"
-WEIGHTS = {"Regular": 400, "Bold": 700}
+# Each file, and how CSS asks for it. WeasyPrint cannot slant a font itself.
+FACES = {"Regular": "font-weight: 400", "Bold": "font-weight: 700", "Italic": "font-style: italic"}
 # Latin, Greek and Cyrillic; symbols, kana and kanji; full-width forms.
 _PLAIN_SCRIPTS = ((0, 0x52F), (0x2010, 0x9FFF), (0xFF00, 0xFFEF))
 

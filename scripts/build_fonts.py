@@ -1,4 +1,4 @@
-"""Rebuild the two bundled fonts from Debian's fonts-noto-cjk and fonts-noto-core.
+"""Rebuild the bundled fonts from Debian's fonts-noto-cjk and fonts-noto-core.
 
 Usage: python scripts/build_fonts.py
 
@@ -65,24 +65,34 @@ def build(weight: str) -> None:
         paths = [f"{folder}/{number}.ttf" for number in range(len(parts))]
         for part, path in zip(parts, paths, strict=True):
             part.save(path)
-        merged = Merger().merge(paths)
-    builder = FontBuilder(font=merged)
+        save(Merger().merge(paths), weight)
+
+
+def build_italic() -> None:
+    """Only symbols and the titles of references are italic, so Latin letters are enough."""
+    font = TTFont(SYSTEM / "truetype/noto/NotoSans-Italic.ttf")
+    save(cut(font, {*range(0x20, 0x100), *map(ord, "–’")}), "Italic")
+
+
+def save(font: TTFont, style: str) -> None:
+    builder = FontBuilder(font=font)
     builder.setupNameTable(
         {
             "familyName": "PCAReport Sans",
-            "styleName": weight,
-            "psName": f"PCAReportSans-{weight}",
+            "styleName": style,
+            "psName": f"PCAReportSans-{style}",
             "copyright": "Derived from Noto Sans. Copyright Adobe and Google.",
             "licenseDescription": "SIL Open Font License, Version 1.1",
         }
     )
     builder.setupPost(keepGlyphNames=False)
-    merged["hhea"].ascent, merged["hhea"].descent, merged["hhea"].lineGap = 880, -120, 0
-    metrics = merged["OS/2"]
+    font["hhea"].ascent, font["hhea"].descent, font["hhea"].lineGap = 880, -120, 0
+    metrics = font["OS/2"]
     metrics.sTypoAscender, metrics.sTypoDescender, metrics.sTypoLineGap = 880, -120, 0
-    merged.save(TARGET / f"PCAReportSans-{weight}.ttf")
+    font.save(TARGET / f"PCAReportSans-{style}.ttf")
 
 
 if __name__ == "__main__":
     build("Bold")
     build("Regular")
+    build_italic()

@@ -119,9 +119,9 @@ def font_faces(page: str, locate: Callable[[str, bytes], str]) -> str:
     """Rules for the font, cut down to the page's characters. `locate` gives each file's URL."""
     text = unescape(page)
     return "".join(
-        f'@font-face {{ font-family: "{fonts.FAMILY}"; font-weight: {number}; '
-        f"src: url({locate(weight, fonts.subset(weight, text))}); }}\n"
-        for weight, number in fonts.WEIGHTS.items()
+        f'@font-face {{ font-family: "{fonts.FAMILY}"; {descriptor}; '
+        f"src: url({locate(face, fonts.subset(face, text))}); }}\n"
+        for face, descriptor in fonts.FACES.items()
     )
 
 
