@@ -12,7 +12,7 @@ from pcareport.compose.references import cited
 from pcareport.compose.view import View
 from pcareport.options import flag
 from pcareport.stats import SEED
-from pcareport.text import Text, say, shortened
+from pcareport.text import Component, Text, say, shortened
 from pcareport.version import __version__
 
 _MOST_FILES = 12
@@ -61,13 +61,17 @@ def provenance(view: View) -> Table:
 
 def _settings(view: View) -> list[Text]:
     """As the command takes them; in a paper, as names and values."""
-    settings = view.analysis.settings
+    settings, ranking = view.analysis.settings, view.analysis.ranking
     options = {
         "scale": settings.scale,
         "k": settings.k,
         "threshold": f"{settings.threshold:g}",
         "missing": settings.missing,
+        "correlation": None if settings.correlation == "pearson" else settings.correlation,
         "rotate": settings.rotate,
+        "positive": ",".join(settings.positive) or None,
+        "types": None if settings.types == "auto" else settings.types,
+        "rank": Component(ranking.index, ranking.prefix).code if ranking else None,
         **settings.given,
     }
     given = {

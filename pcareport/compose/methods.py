@@ -14,12 +14,15 @@ Sentences = list[Phrase]
 
 
 def paragraphs(view: View) -> list[Sentences]:
+    size = say("methods.size", n=view.analysis.n, p=view.p)
     software = say("methods.software", version=__version__, seed=str(SEED))
-    return [
-        [*steps.sentences(view.analysis), *_gaps(view), *_decomposition(view), *_retention(view)],
-        [*_loadings(view), *_intervals(view), *_screening(view)],
+    told = [
+        [size, *steps.sentences(view.analysis), *_gaps(view)],
+        [*_decomposition(view), *_retention(view), *_loadings(view)],
+        [*_intervals(view), *_screening(view)],
         [*_groups(view), *_types(view), *_comparison(view), software],
     ]
+    return [paragraph for paragraph in told if paragraph]
 
 
 def sentences(view: View) -> Sentences:
@@ -32,14 +35,17 @@ def _gaps(view: View) -> Sentences:
         return []
     cells, share = filled_cells(view.analysis)
     key = "methods.em" if imputer.residual is None else "methods.imputed"
-    return [say(key, cells=cells, share=share)]
+    told = [say(key, cells=cells, share=share)]
+    if view.analysis.settings.correlation == "polychoric":
+        told.append(say("methods.pairwise"))
+    return told
 
 
 def _decomposition(view: View) -> Sentences:
     analysis, settings = view.analysis, view.analysis.settings
     is_pearson = settings.correlation == "pearson"
     matrix = settings.scale if is_pearson else settings.correlation
-    told = [say(f"methods.{matrix}", n=analysis.n, p=view.p)]
+    told = [say(f"methods.{matrix}")]
     if analysis.supplements:
         told.append(say("methods.supplementary", columns=names(list(analysis.supplements))))
     if analysis.adequacy is None:
@@ -109,7 +115,9 @@ def _groups(view: View) -> Sentences:
     analysis = view.analysis
     told = []
     if tested := [Name(each.column) for each in analysis.groupings if each.final.overall]:
-        told += [say("methods.groups", columns=tested), say("methods.follow_up")]
+        has_pairs = any(len(each.names) > 2 for each in analysis.groupings)
+        told.append(say("methods.groups", columns=tested))
+        told.append(say("methods.follow_up_pairs" if has_pairs else "methods.follow_up"))
     if analysis.scales:
         told.append(say("methods.scales", columns=names(list(analysis.scales))))
     return told

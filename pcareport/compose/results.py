@@ -8,7 +8,7 @@ from pcareport.analysis.parts import Groups
 from pcareport.compose.choice import criterion
 from pcareport.compose.document import Figure, Section, Table
 from pcareport.compose.verdict import baseline_name
-from pcareport.compose.view import SALIENT, View, common_style, row_name
+from pcareport.compose.view import View, common_style, row_name
 from pcareport.stats.groups import FTest
 from pcareport.text import Component, Name, Number, Phrase, Reference, names, say, some
 
@@ -31,20 +31,19 @@ def exhibits(sections: Sequence[Section], topic: str) -> list[Table | Figure]:
 
 
 def paragraphs(view: View, sections: Sequence[Section]) -> list[Sentences]:
-    def shown(topic: str, kind: type[Table | Figure] | None = None) -> Sentences:
-        own = [each for each in exhibits(sections, topic) if not kind or isinstance(each, kind)]
-        own.sort(key=lambda each: isinstance(each, Figure))
-        cited = [Reference(each.name) for each in own]
-        key = f"shown.{topic}_figures" if kind is Figure else f"shown.{topic}"
+    def shown(topic: str, kinds: tuple[type, ...] = (Table, Figure)) -> Sentences:
+        own = exhibits(sections, topic)
+        cited = [each for one in kinds for each in _cited([b for b in own if isinstance(b, one)])]
+        key = f"shown.{topic}_figures" if Table not in kinds else f"shown.{topic}"
         return [say(key, exhibits=cited)] if cited else []
 
     told = [
         [*shown("data"), *_adequacy(view), *_retention(view), *shown("variance")],
         [
-            *shown("loadings", Table),
+            *shown("loadings", (Table,)),
             *_components(view),
             *_reliability(view),
-            *shown("loadings", Figure),
+            *shown("loadings", (Figure,)),
         ],
         [*_interval(view), *_unusual(view), *shown("trust")],
         [*_groups(view), *shown("groups")],
@@ -52,6 +51,14 @@ def paragraphs(view: View, sections: Sequence[Section]) -> list[Sentences]:
         [*_comparison(view), *shown("change")],
     ]
     return [paragraph for paragraph in told if paragraph]
+
+
+def _cited(exhibits: Sequence[Table | Figure]) -> list[Reference | Phrase]:
+    """Their numbers follow each other."""
+    references = [Reference(each.name) for each in exhibits]
+    if len(references) > 2:
+        return [say("shown.run", first=references[0], last=references[-1])]
+    return [*references]
 
 
 def _p(value: float) -> Phrase:
@@ -73,30 +80,19 @@ def _retention(view: View) -> Sentences:
     followed = [criterion(name) for name in candidates if votes[name] == k]
     eigenvalues = analysis.fit.eigenvalues[:k]
     style = common_style(eigenvalues) if view.unscaled else "f3"
-    decision = say(
-        "results.followed" if followed else "results.kept",
-        names=followed,
-        k=k,
-        eigenvalues=some([Number(value, style) for value in eigenvalues], _MOST_DESCRIBED),
-        kept=view.kept,
-    )
-    return [say("results.votes_none" if view.unscaled else "results.votes", **votes), decision]
+    listed = some([Number(value, style) for value in eigenvalues], _MOST_DESCRIBED)
+    kept = {"k": k, "eigenvalues": listed, "kept": view.kept}
+    if rule == "unanimous" and set(votes.values()) <= {k, None}:
+        return [say("results.unanimous", **kept)]
+    return [
+        say("results.votes_none" if view.unscaled else "results.votes", **votes),
+        say("results.followed" if followed else "results.kept", names=followed, **kept),
+    ]
 
 
 def _components(view: View) -> Sentences:
-    axes, rotation, k = view.final, view.analysis.rotation, view.analysis.k
-    told = []
-    for at in range(min(k, _MOST_DESCRIBED)):
-        loadings = axes.strength[:, at]
-        order = np.argsort(-np.abs(loadings), kind="stable")
-        least = abs(loadings[order[0]]) / 2
-        named = [each for each in order[:_LEADING] if abs(loadings[each]) >= least]
-        items = [_valued(view, each, at) for each in named]
-        component, ratio = axes.component(at), axes.shares[at]
-        told.append(say("results.component", component=component, ratio=ratio, items=items))
-        along = loadings * np.sign(loadings[order[0]])
-        if along.min() <= -SALIENT and along.argmin() not in named:
-            told.append(say("results.opposed", item=_valued(view, int(along.argmin()), at)))
+    rotation, k = view.analysis.rotation, view.analysis.k
+    told = [_component(view, at) for at in range(min(k, _MOST_DESCRIBED))]
     if rotation and rotation.is_oblique:
         between = rotation.correlations[np.triu_indices(k, 1)]
         key = "results.oblique" if k > 2 else "results.oblique_two"
@@ -104,9 +100,28 @@ def _components(view: View) -> Sentences:
     return told
 
 
-def _valued(view: View, variable: int, component: int) -> Phrase:
-    value = view.loading(view.final, variable, component)
-    return say("list.valued", name=view.name(variable), value=value)
+def _component(view: View, at: int) -> Phrase:
+    axes = view.final
+    poles = axes.poles[at]
+
+    def end(way: int) -> Sentences:
+        """The strongest variables; of ordered ones, the run around the peak."""
+        variables = poles.variables(way)
+        strongest = sorted(variables, key=lambda each: -abs(axes.strength[each, at]))[:_LEADING]
+        values = [view.loading(axes, each, at) for each in strongest]
+        if view.ordered and len(variables) > _LEADING and poles.kind != "size":
+            first, last = view.name(variables[0]), view.name(variables[-1])
+            return [say("results.span", first=first, last=last, value=values[0])]
+        return [
+            say("results.valued", name=view.name(each), value=value)
+            for each, value in zip(strongest, values, strict=True)
+        ]
+
+    subject = {"component": axes.component(at), "ratio": axes.shares[at]}
+    if poles.kind == "contrast":
+        return say("results.contrast", high=end(1), low=end(-1), **subject)
+    key = "results.size" if poles.kind == "size" else "results.component"
+    return say(key, items=end(poles.main), **subject)
 
 
 def _reliability(view: View) -> Sentences:

@@ -11,7 +11,9 @@ import pytest
 
 import pcareport
 from pcareport.compose.build import compose
+from pcareport.compose.document import Paragraph
 from pcareport.compose.references import cited, works
+from pcareport.compose.results import TOPICS
 from pcareport.compose.supplement import limitation, with_paragraphs
 from pcareport.options import Options
 from pcareport.text import Voice, catalogue, say
@@ -39,7 +41,7 @@ def placeholders(line):
 @pytest.fixture(scope="module")
 def short_series():
     """Few rows, in time order, each like the last."""
-    walks = np.random.default_rng(1).normal(size=(30, 2)).cumsum(axis=0)
+    walks = np.sin(np.outer(np.arange(30), [0.7, 0.9]))
     values = np.repeat(walks, 8, axis=1) + np.random.default_rng(2).normal(0, 0.3, (30, 16))
     table = pd.DataFrame(values, columns=list("abcdefghijklmnop"))
     table.insert(0, "date", pd.date_range("2026-01-01", periods=30).strftime("%Y-%m-%d"))
@@ -93,10 +95,60 @@ def test_a_supplement_names_no_flags(planted, lang):
 @pytest.mark.parametrize("lang", ["ja", "en"])
 def test_every_citation_in_the_methods_has_a_reference(lang):
     for key, line in catalogue(lang).items():
-        if key.startswith("methods."):
+        if key.startswith(("methods.", "step.")):
             years = re.findall(r"\b(?:19|20)\d\d\b", line, re.ASCII)
             listed = [work for work in works() if work.is_cited_in(catalogue("en")[key])]
             assert {str(work.year) for work in listed} == set(years), key
+
+
+def test_the_text_cites_every_table_and_figure_in_order(planted):
+    table = planted().assign(area=["north", "south"] * 100)
+    paper = composed(pcareport.analyze(table, rotate="oblimin", types=2, rank="RC1"))
+    blocks = [block for section in paper.sections for block in section.blocks]
+    text = " ".join(
+        paper.voice.inline(each.sentences) for each in blocks if isinstance(each, Paragraph)
+    )
+    for kind, count in (("Table", len(paper.tables)), ("Figure", len(paper.figures))):
+        runs = re.findall(rf"{kind} (\d+)(?: to {kind} (\d+))?", text)
+        cited = [n for first, last in runs for n in range(int(first), int(last or first) + 1)]
+        assert cited == list(range(1, count + 1))
+
+
+def test_every_section_with_exhibits_is_a_topic_of_the_results(planted):
+    before = pcareport.analyze(planted())
+    table = planted(seed=1).assign(area=["north", "south"] * 100)
+    report = composed(
+        pcareport.analyze(table, types=2, rank="PC1", baseline=before), style="business"
+    )
+    assert {section.name for section in report.sections} == {*TOPICS, "appendix"}
+
+
+@pytest.mark.parametrize(
+    ("options", "phrases"),
+    [
+        ({"transform": "hellinger", "scale": "none"}, ["Legendre", "covariance matrix"]),
+        ({"correlation": "polychoric", "rotate": "oblimin"}, ["Olsson", "Jennrich", "Cronbach"]),
+        ({"correlation": "spearman", "positive": "PC1=v02"}, ["Spearman", "“v02” on PC1"]),
+        ({"missing": "impute"}, ["Dempster"]),
+        ({"weight": "v07"}, ["Kish"]),
+        ({"group": "v07", "rank": "PC1"}, ["“v07”", "standard deviation of 10"]),
+        ({"types": 3}, ["3 clusters", "Lloyd"]),
+    ],
+)
+def test_the_methods_state_what_was_done(planted, options, phrases):
+    ratings = (planted() + 3).round().clip(1, 5)
+    ratings.iloc[0, 0] = np.nan
+    analysis = pcareport.analyze(ratings, **options)
+    paper = composed(analysis)
+    text = " ".join(paper.voice.inline(each.sentences) for each in paper.sections[0].blocks)
+    assert [phrase for phrase in phrases if phrase not in text] == []
+    assert not re.search("です。|ます。", to_latex(composed(analysis, lang="ja")))
+
+
+def test_the_group_test_is_that_of_r(data):
+    """oneway.test(prcomp(iris[1:4], scale = TRUE)$x[, 1] ~ iris$Species)"""
+    text = to_latex(composed(pcareport.analyze(data / "reference/iris.csv")))
+    assert r"\textit{F}(2, 81.8) = 1,553.15" in text
 
 
 def test_only_the_works_cited_are_listed():

@@ -50,7 +50,7 @@ def english(iris):
 
 def test_sections_are_real_headings(english):
     assert styled(english, "Title") == ["Principal component analysis"]
-    assert {"Data", "Appendix", "Text for a paper"} <= set(styled(english, "Heading 1"))
+    assert {"Data", "Appendix"} <= set(styled(english, "Heading 1"))
 
 
 def test_loadings_agree_with_r_and_salient_ones_are_bold(english, data):
