@@ -130,6 +130,8 @@ def _types(view: View) -> Sentences:
         told.append(
             say("methods.types_fixed" if types.asked else "methods.types", count=types.count)
         )
+        if types.standardised:
+            told.append(say("methods.types_standardised"))
         if types.sharpness != "untested":
             told.append(say("methods.types_test"))
     if ranking:

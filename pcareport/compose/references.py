@@ -25,7 +25,8 @@ class Work:
     def is_cited_in(self, text: str) -> bool:
         """As in "Horn, 1965", "Hubert et al. (2005)" or "Josse & Husson, 2012"."""
         surname = self.authors.partition(",")[0]
-        return re.search(rf"{surname}[^;()\d]{{1,24}}\(?{self.year}", text) is not None
+        citation = rf"{surname}[^;()\d]{{1,24}}\(?{self.year}"
+        return surname in text and re.search(citation, text) is not None
 
     @property
     def entry(self) -> Phrase:

@@ -91,8 +91,6 @@ def set_text(frame: TextFrame, passage: Passage, language: str) -> None:
                 )
                 if number:
                     font.bold, font.color.theme_color = False, MSO_THEME_COLOR.TEXT_2
-            if not line:
-                paragraph.font.size = Pt(size)
 
 
 def fitted_table(table: Table, voice: Voice, width: float, height: float) -> TableLayout:
