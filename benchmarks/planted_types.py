@@ -12,7 +12,7 @@ import pandas as pd
 import pcareport
 
 Random = np.random.Generator
-Maker = Callable[[Random, int], np.ndarray]
+Maker = Callable[[Random, int], np.ndarray | pd.DataFrame]
 SIZES = (30, 100, 400)
 
 
@@ -51,10 +51,11 @@ def series(rng: Random, n: int, memory: float) -> np.ndarray:
     return table
 
 
-def seasons(rng: Random, n: int) -> np.ndarray:
+def seasons(rng: Random, n: int) -> pd.DataFrame:
     table = factors(rng, n)
     phases = rng.uniform(0, 2, table.shape[1])
-    return table + 4 * np.sin(np.arange(n)[:, None] * 2 * np.pi / 12 + phases)
+    table += 4 * np.sin(np.arange(n)[:, None] * 2 * np.pi / 12 + phases)
+    return pd.DataFrame(table, pd.date_range("1990-01-01", periods=n, freq="MS", name="month"))
 
 
 def planted(rng: Random, n: int, shares: list[float], apart: float) -> np.ndarray:
@@ -83,7 +84,7 @@ SINGLE_CLOUDS: dict[str, Maker] = {
     "one outlier": lambda rng, n: with_outlier(factors(rng, n), rng),
     "time series (0.8)": lambda rng, n: series(rng, n, 0.8),
     "random walks": lambda rng, n: series(rng, n, 1),
-    "seasons": seasons,
+    "seasons, with dates": seasons,
 }
 PLANTED: dict[str, tuple[int, Maker]] = {
     "2 types, 4 SD apart": (2, lambda rng, n: planted(rng, n, [1, 1], 4)),
@@ -106,9 +107,9 @@ PLANTED: dict[str, tuple[int, Maker]] = {
 }
 
 
-def types_shown(table: np.ndarray) -> int:
+def types_shown(table: np.ndarray | pd.DataFrame) -> int:
     frame = pd.DataFrame(table).add_prefix("x")
-    types = pcareport.analyze(frame, columns=list(frame.columns)).types
+    types = pcareport.analyze(frame, columns=list(frame.columns), na="none").types
     return types.count if types else 0
 
 
@@ -130,4 +131,4 @@ def main(trials: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 200)
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 100)

@@ -95,11 +95,15 @@ def _sharpness(space: Space, centres: Array) -> Sharpness:
 
 def _is_a_series(space: Space, centres: Array) -> bool:
     """A series lingers here and there, and so leaves clumps that the test would take for types."""
-    if persistence(space.points, nearest(space.points, centres)) < _PERSISTENT:
+    points = space.points
+    if space.rows.dated:
+        return persistence(points, np.zeros(len(points), np.intp)) >= _PERSISTENT
+    # Without dates, rows may resemble their neighbours by being sorted: by type, or by a variable.
+    if persistence(points, nearest(points, centres)) < _PERSISTENT:
         return False
     steps = np.diff(space.rows.original, axis=0)
     is_sorted = ~(steps < 0).any(axis=0) | ~(steps > 0).any(axis=0)
-    return space.rows.dated or not is_sorted.any()
+    return not is_sorted.any()
 
 
 def _occupied(points: Array, centres: Array) -> int:

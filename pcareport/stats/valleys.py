@@ -14,7 +14,8 @@ from pcareport.stats.clusters import k_means, nearest, seeds, settle, silhouette
 
 MOST_TESTED = 500  # rows
 _MOST_SOUGHT = 8
-_FEWEST_CLOUDS, _ROWS_SIMULATED = 99, 9_000  # a small table gets more clouds
+_FEWEST_CLOUDS, _MOST_CLOUDS = 99, 299
+_ROWS_SIMULATED = 25_000  # in all, between those limits
 _MOST_VARIABLES = 40
 _FEWEST_MEMBERS, _SMALLEST_SHARE = 5, 0.02  # a smaller cluster is a few stray rows
 _LEAST_DEPTH, _PLAIN_DEPTH = 1.4, 3.0  # in standard errors
@@ -63,7 +64,7 @@ class ValleyTest:
 
     @cached_property
     def _clouds(self) -> Array:
-        count = max(_FEWEST_CLOUDS, _ROWS_SIMULATED // len(self.points))
+        count = min(max(_ROWS_SIMULATED // len(self.points), _FEWEST_CLOUDS), _MOST_CLOUDS)
         clouds = single_clouds(self.values, count) @ self.coefficients
         clouds -= clouds.mean(axis=1, keepdims=True)
         return clouds * self.points.std(axis=0) / np.maximum(clouds.std(axis=(0, 1)), 1e-300)

@@ -65,6 +65,13 @@ def test_types_are_found_side_by_side_along_a_longer_axis(shops, tmp_path, wante
     assert stored.types.letters_of(scores).tolist() == letters(truth)
 
 
+def test_the_seasons_of_a_dated_table_are_no_types(planted):
+    frame = planted(n=400) + 5 * np.sin(np.arange(400)[:, None] * np.pi / 6 + np.arange(7))
+    assert pcareport.analyze(frame.sample(frac=1, random_state=0)).types is not None
+    frame.insert(0, "month", pd.date_range("1990-01-01", periods=400, freq="MS"))
+    assert pcareport.analyze(frame).types is None
+
+
 def test_an_outlier_is_no_type(shops):
     frame, _ = shops()
     frame.loc[0, "soap"] += 12
