@@ -115,7 +115,13 @@ def _header(source: Source, options: Options, expected: Sequence[str]) -> tuple[
     for line, cells in enumerate(source.head if wanted else [], 1):
         if wanted <= set(map(folded, cells)):
             return (line,)
-    return (first_full_line(source.head),) if options.transpose else ()
+    if not source.head or not (options.transpose or options.n):
+        return ()
+    line = first_full_line(source.head)
+    is_a_row_of_the_matrix = options.n and any(
+        "." in cell for cell in source.head[line - 1][1:] if parse_either(cell)
+    )
+    return () if is_a_row_of_the_matrix else (line,)
 
 
 def _keys(layout: Layout, options: Options) -> set[int]:

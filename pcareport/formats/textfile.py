@@ -84,8 +84,8 @@ def _clues(sample: bytes) -> bytes:
     alike = defaultdict(list)
     for cell in dict.fromkeys(re.split(rb'[,;\t\n"]', lines)):
         if not cell.isascii():
-            alike[cell.translate(None, b"0123456789")].append(cell)
-    return b" ".join(cell for cells in alike.values() for cell in cells[:3])
+            alike[frozenset(byte for byte in cell if byte > 127)].append(cell)
+    return b" ".join(cell for cells in alike.values() for cell in cells[:2])
 
 
 def not_text(name: str) -> PcaReportError:

@@ -39,7 +39,7 @@ SCALES = [
     "Strongly disagree,Disagree,Neither agree nor disagree,Agree,Strongly Agree",
     "Strongly disagree,Disagree,Somewhat disagree,Neutral,Somewhat agree,Agree,Strongly agree",
     "Very dissatisfied,Dissatisfied,Neutral,Satisfied,Very satisfied",
-    "Not at all satisfied,Slightly satisfied,Moderately satisfied,Very satisfied,Extremely satisfied",
+    "Not at all likely,Slightly likely,Moderately likely,Very likely,Extremely likely",
     "Never,Rarely,Sometimes,Often,Always",
     "Very poor,Poor,Fair,Good,Excellent",
     "1. そう思わない,2. あまり,3. 半々,4. 少し,5. そう思う",

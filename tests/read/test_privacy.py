@@ -42,8 +42,8 @@ def test_the_next_column_takes_its_place(planted):
 
 @pytest.mark.parametrize(
     ("name", "form"),
-    [("name", "Shop no. {}"), ("市区町村", "第{}町"), ("店舗名", "本町{}丁目店"), ("model", "Mazda RX{} Wag"),
-     ("date", "20{:02}-01-05"), ("lot", "2024-{:04}")],
+    [("name", "Shop no. {}"), ("市区町村", "第{}町"), ("店舗名", "本町{}丁目店"),
+     ("model", "Mazda RX{} Wag"), ("date", "20{:02}-01-05"), ("lot", "2024-{:04}")],
 )  # fmt: skip
 def test_other_names_still_label_rows(name, form, planted):
     assert read(planted(N).assign(**{name: list(map(form.format, range(N)))})).recipe.label == (
