@@ -35,7 +35,7 @@ def deck(document: Document) -> list[Slide]:
         *_first_page(document, moves),
         *_topic(document, "types", "types"),
         *_topic(document, "groups", "group_means"),
-        *_topic(document, "ranking", "ranks"),
+        *_ranking(document),
         *_variables(document),
         *_choice(document),
     ]
@@ -63,27 +63,26 @@ def _moves(document: Document) -> list[Slide]:
     if not (section := _blocks(document, "change")):
         return []
     blocks = [*document.summary, *section]
-    told = {each.key: each for each in _within(_sentences(blocks)) if isinstance(each, Phrase)}
-    exhibits, slides = _exhibits(blocks), []
+    told, reasons = _by_key(_sentences(blocks)), _by_key(_summary(document).title)
+    exhibits, slides = _exhibits(blocks), list[Slide]()
     for name, keys in MOVES.items():
         titles = [told[f"change.{key}"] for key in keys if f"change.{key}" in told]
         if name in exhibits and titles:
-            slides.append(Slide(titles[0], exhibit=exhibits[name]))
-    verdict = _summary(document).title
-    return sorted(
-        slides, key=lambda slide: all(each is not slide.title for each in _within(verdict))
-    )
+            place = 0 if titles[0].key in reasons else len(slides)
+            slides.insert(place, Slide(titles[0], exhibit=exhibits[name]))
+    return slides
 
 
 def _first_page(document: Document, moves: Sequence[Slide]) -> Iterator[Slide]:
     exhibits = _exhibits(document.summary)
     picture = next(each for each in exhibits.values() if isinstance(each, Figure))
+    poles = exhibits.get("poles")
     if any(slide.exhibit is picture for slide in moves):
-        yield Slide(document.headline, exhibit=exhibits["poles"])
+        yield Slide(document.headline[0], exhibit=poles)
         return
-    yield Slide(document.headline, exhibit=picture)
-    if isinstance(document.scope, Phrase):
-        yield Slide(replace(document.scope, key="slides.axes"), exhibit=exhibits["poles"])
+    yield Slide(document.headline[0], exhibit=picture)
+    if poles and isinstance(document.scope, Phrase):
+        yield Slide(replace(document.scope, key="slides.axes"), exhibit=poles)
     if "timeline" in exhibits:
         yield Slide(say("slides.timeline"), exhibit=exhibits["timeline"])
 
@@ -95,6 +94,13 @@ def _topic(document: Document, section: str, exhibit: str) -> Iterator[Slide]:
         title, *points = _sentences([each for each in blocks if isinstance(each, Paragraph)])
         has_side = isinstance(shown, Figure)
         yield Slide(title, points[:_MOST_POINTS] if has_side else _sentences(blocks[:1])[1:], shown)
+
+
+def _ranking(document: Document) -> Iterator[Slide]:
+    """The names need the whole width, so the points go under the chart."""
+    for slide in _topic(document, "ranking", "ranks"):
+        if chart := slide.exhibit:
+            yield Slide(slide.title, exhibit=replace(chart, note=[*slide.points, *chart.note]))
 
 
 def _variables(document: Document) -> Iterator[Slide]:
@@ -133,6 +139,10 @@ def _sentences(blocks: Sequence[Block]) -> list[Text]:
     return [
         each for each in sentences if not any(isinstance(part, Reference) for part in _within(each))
     ]
+
+
+def _by_key(text: Text | Sequence[Text]) -> dict[str, Phrase]:
+    return {each.key: each for each in _within(text) if isinstance(each, Phrase)}
 
 
 def _within(value: object) -> Iterator[object]:

@@ -66,7 +66,7 @@ def test_the_deck_opens_with_the_finding_the_map_and_the_axes(wine):
     assert len(rest) <= 7
     finding = document.voice.inline(document.headline)
     assert finding in [frame.text for frame in frames(first)]
-    assert second.shapes.title.text == finding
+    assert second.shapes.title.text == document.voice.inline(document.headline[0])
     [picture] = [each for each in second.shapes if each.shape_type == MSO_SHAPE_TYPE.PICTURE]
     assert picture.image.size[0] / picture.width.inches > 170
     assert any(getattr(shape, "has_table", False) for shape in third.shapes)
@@ -110,6 +110,11 @@ def test_against_a_baseline_what_moved_comes_first(planted, no_drawing):
     assert table.cell(1, 0).text == "v03"
     assert "map" in [shape.name for shape in third.shapes]
     assert len(rest) <= 7
+
+
+def test_a_rotated_questionnaire_has_a_deck_too(planted, no_drawing):
+    deck = deck_of(pcareport.analyze((planted() + 3).round().clip(1, 5), rotate="varimax"))
+    assert "rotated" in [shape.name for slide in deck.slides for shape in slide.shapes]
 
 
 def test_the_sentences_that_title_a_change_exist():
