@@ -1,5 +1,7 @@
 """The section on groups: whether they differ, on which component, and in what."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from pcareport.analysis.parts import Association, Groups
@@ -11,7 +13,7 @@ from pcareport.stats.groups import MOST_COMPARED, FTest
 from pcareport.text import Name, Number, Phrase, Reference, Text, say, some
 
 _ALL_LISTED_UP_TO, _LISTED_AT_EACH_END = 14, 6
-_MOST_AXES = 4
+_MOST_AXES, _MOST_AXES_IN_A_PAPER = 5, 10
 _MARKED_ROWS = 18  # shared among all the groups, though each gets one
 _LONGEST_CHAIN = 5
 _SLIGHT = 0.03  # of a component's variance
@@ -79,7 +81,8 @@ def _association(view: View, column: str, link: Association) -> Phrase:
 
 def _axes(view: View, count: int, telling: tuple[int, ...]) -> list[int]:
     """The components that a table has room for: those that tell most, then the first."""
-    most = count if view.complete else _MOST_AXES
+    most = _MOST_AXES_IN_A_PAPER if view.style == "paper" else _MOST_AXES
+    most = count if view.complete else most
     return sorted(list(dict.fromkeys([*telling, *range(count)]))[:most])
 
 
@@ -108,11 +111,14 @@ def _means(view: View, groups: Groups, number: int) -> Table:
     ]
     header = [Name(groups.column), say("marks.size"), *map(view.final.component, axes)]
     notes = [say("groups.order", component=view.final.component(leading))]
+    if len(axes) < effects.means.shape[1]:
+        notes.append(say("groups.some_axes", shown=len(axes), k=effects.means.shape[1]))
     if len(listed) < len(groups.names):
         notes.append(say("groups.partial", count=len(groups.names), each=_LISTED_AT_EACH_END))
 
     rows, starts = heads, list(range(len(heads)))
-    if profile := analysis.profiles.get(groups.column):
+    profile = analysis.profiles.get(groups.column)
+    if profile and (view.complete or len(axes) <= _MOST_AXES):
         most = 1 if view.complete else max(1, _MARKED_ROWS // len(analysis.profiles) // len(listed))
         may_name_rows = analysis.rows is not None and analysis.rows.labelled
         marks = [
@@ -132,9 +138,10 @@ def _means(view: View, groups: Groups, number: int) -> Table:
         [*notes, *view.sampled(analysis.shape.rows)],
         divided=starts[1:] if len(rows) > len(heads) else (),
         highlighted=[
-            start
-            for start, at in zip(starts, listed, strict=True)
+            row
+            for at, (start, end) in zip(listed, pairwise([*starts, len(rows)]), strict=True)
             if groups.names[at] in view.highlight
+            for row in range(start, end)
         ],
         sortable=len(rows) == len(heads),
     )

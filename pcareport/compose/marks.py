@@ -9,6 +9,7 @@ from pcareport.compose.view import View
 from pcareport.text import Name, Number, Phrase, Text, display_width, format_number, say
 
 MARK_HEADER = (say("marks.variable"), say("marks.mean"), say("marks.overall"), say("marks.gap"))
+_WIDE_GAP = 1.5  # SDs
 _LONGEST_WHOLE = 50  # half-width places
 
 
@@ -24,18 +25,18 @@ def marked_rows(
 
     A set whose marks are None has them withheld.
     """
-    widest = max((abs(mark.gap) for own in marks for mark in own or ()), default=1)
     rows: list[list[Text]] = []
     starts = []
     for head, own in zip(heads, marks, strict=True):
-        lines = [
-            [_with_unit(mark), *_in_units(mark), Number(mark.gap, "s1", bar=mark.gap / widest)]
-            for mark in own or ()
-        ]
+        lines = [[_with_unit(mark), *_in_units(mark), _gap(mark)] for mark in own or ()]
         first, *rest = lines or [["–" if own is None else say("marks.none"), "", "", ""]]
         starts.append(len(rows))
         rows += [[*head, *first], *([*[""] * len(head), *line] for line in rest)]
     return rows, starts
+
+
+def _gap(mark: Mark) -> Number:
+    return Number(mark.gap, "s1", bar=max(-1, min(mark.gap / _WIDE_GAP, 1)))
 
 
 def _with_unit(mark: Mark) -> Text:

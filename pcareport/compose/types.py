@@ -7,7 +7,7 @@ from pcareport.compose.marks import MARK_HEADER, marked_rows, means_table, worde
 from pcareport.compose.view import View
 from pcareport.text import Name, Number, Phrase, Reference, Text, say
 
-_MOST_MEMBERS = 90  # named in all, shared among the types
+_ALL_NAMED_UP_TO, _MOST_OF_A_TYPE = 100, 12
 
 
 def label_keys(letter: str) -> tuple[str, str]:
@@ -71,6 +71,12 @@ def section(view: View) -> Section | None:
     return Section("types", blocks)
 
 
+def _in_a_cell(view: View, letter: str) -> Text:
+    """The letter alone reads in both languages."""
+    name = name_of(view, letter)
+    return letter if view.bilingual and name.key == "types.name" else name
+
+
 def _marks(types: Types) -> tuple[Marks, ...]:
     return types.profile.marks if types.profile else types.marks
 
@@ -97,7 +103,7 @@ def _largest(view: View, types: Types) -> list[Phrase]:
 
 def _table(view: View, types: Types) -> Table:
     heads: list[list[Text]] = [
-        [name_of(view, letter), Number(size, "int"), Number(share, "pct0")]
+        [_in_a_cell(view, letter), Number(size, "int"), Number(share, "pct0")]
         for letter, size, share in zip(types.letters, types.sizes, types.shares, strict=True)
     ]
     rows, starts = marked_rows(heads, _marks(types))
@@ -112,14 +118,20 @@ def _members(view: View, types: Types) -> list[Block]:
     rows = view.analysis.rows
     if rows is None or not rows.labelled:
         return []
-    room = _MOST_MEMBERS // 2 if view.bilingual else _MOST_MEMBERS
-    is_whole = view.analysis.n <= max(room, 50)
-    most = view.analysis.n if is_whole else min(10, room // types.count)
-    lists: list[Text] = []
-    for at, (members, size) in enumerate(zip(types.members, types.sizes, strict=True)):
-        shown = tuple(Name(str(name)) for name in rows.names[members[:most]])
-        named = (
-            say("list.more", items=shown, count=size - len(shown)) if size > len(shown) else shown
-        )
-        lists.append(say("types.members", type=type_name(view, at), members=named))
+    is_whole = view.analysis.n <= _ALL_NAMED_UP_TO
+    most = view.analysis.n if is_whole else min(_MOST_OF_A_TYPE, _ALL_NAMED_UP_TO // types.count)
+    lists = [
+        _member_list(view, letter, [str(name) for name in rows.names[members[:most]]], size)
+        for letter, members, size in zip(types.letters, types.members, types.sizes, strict=True)
+    ]
     return [Paragraph([say("types.members_intro", noun=view.noun)]), Bullets(lists)]
+
+
+def _member_list(view: View, letter: str, shown: list[str], size: int) -> Text:
+    """In two languages, names that have no translation are listed once."""
+    unnamed = size - len(shown)
+    if view.bilingual and not view.analysis.labels.keys() & shown:
+        return f"{letter}: {', '.join(shown)}" + (f" … (+{unnamed:,})" if unnamed else "")
+    members = tuple(map(Name, shown))
+    listed = say("list.more", items=members, count=unnamed) if unnamed else members
+    return say("types.members", type=name_of(view, letter), members=listed)

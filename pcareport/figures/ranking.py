@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from pcareport.figures.style import INK, QUIET, SIZE, SMALL
+from pcareport.figures.style import FAINT, INK, QUIET, SIZE, SMALL
 from pcareport.fonts import text_width
 from pcareport.text import Text, format_number
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from pcareport.figures.canvas import Canvas
 
 _MEAN = 50
-_PITCH, _FOOT, _GUTTER, _SCORE_WIDTH = 11, 12, 14, 22  # points
+_PITCH, _FOOT, _GUTTER, _SCORE_WIDTH = 11, 12, 18, 22  # points
 _FEWEST_IN_A_COLUMN = 12
 
 
@@ -57,10 +57,11 @@ class RankChart:
         unit = (width - start) / (high - low)
         middle = start + (_MEAN - low) * unit
 
-        corners, opposites, colours = [], [], []
+        corners, opposites, colours, rules = [], [], [], []
         for at, bar in enumerate(self.bars):
             column, line = divmod(at, self.depth)
             x, y = column * (width + _GUTTER), canvas.height - (line + 0.5) * pitch
+            rules.append([(x, y - pitch / 2), (x + width, y - pitch / 2)])
             if bar is None:
                 canvas.text(x + rank_end + 5, y, "…", "left", QUIET)
                 continue
@@ -73,6 +74,7 @@ class RankChart:
             corners.append((x + middle, y - 0.3 * pitch))
             opposites.append((x + middle + (bar.score - _MEAN) * unit, y + 0.3 * pitch))
             colours.append(palette.positive if bar.score >= _MEAN else palette.negative)
+        canvas.lines(rules, FAINT, 0.3)
         canvas.boxes(corners, opposites, colours)
         for column in range(self.columns):
             x = column * (width + _GUTTER) + middle
