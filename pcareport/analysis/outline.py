@@ -1,5 +1,6 @@
 """A period without its rows: what a later one is tested against where rows cannot be paired."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -92,7 +93,9 @@ def sketch(model: Model, rows: Rows, ranked: bool) -> Outline:
 def _inflation(rows: Rows, drawn: Drawn, scores: Array) -> tuple[Array, float]:
     if rows.dated:
         return serial.inflation(scores)
-    if serial.looks_serial(scores):
+    # Times that were not recognised as such still have digits. The names of places have none.
+    may_be_times = all(re.search(r"\d", str(name)) for name in rows.names[:20])
+    if may_be_times and serial.looks_serial(scores):
         for texts in rows.groups.values():  # a table sorted by group is no series
             by_group = pd.DataFrame(scores).groupby(texts[drawn.places])
             scores = scores - by_group.transform("mean").to_numpy()

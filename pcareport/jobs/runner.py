@@ -19,9 +19,12 @@ from pcareport.jobs.index import to_index
 from pcareport.jobs.job import Job, Task
 from pcareport.jobs.names import file_names
 from pcareport.jobs.outcome import Outcome, Result, outcome_of
+from pcareport.options import Options
 from pcareport.prepare.grid import Grid
 from pcareport.store.loading import as_analysis
 from pcareport.text import say
+from pcareport.values import COMPARISON
+from pcareport.words import folded
 from pcareport.workers import in_parallel
 from pcareport.write.files import Batch, all_or_nothing, drafting, refuse_overwriting, remove_drafts
 from pcareport.write.outputs import Material, check_outputs, files_named_in, write_outputs
@@ -32,6 +35,7 @@ from pcareport.write.typesetter import Typesetter
 class _Group:
     task: Task
     branch: Branch
+    column: str
     inputs: list[Path]
 
 
@@ -59,7 +63,8 @@ def _run_split(
     """Workers only draft. Every good group's files then appear at once, with the index."""
     names = file_names(list(branches))
     groups = [
-        _Group(job.task(value, names[value]), branch, inputs) for value, branch in branches.items()
+        _Group(job.task(value, names[value]), branch, str(job.split), inputs)
+        for value, branch in branches.items()
     ]
     for group in groups:
         _check(group.task, inputs, job.index)
@@ -111,7 +116,7 @@ def _draft_group(group: _Group) -> tuple[Outcome, Batch]:
     """One bad group must not stop the rest."""
     task = group.task
     try:
-        grid, options = group.branch.opened(task.options)
+        grid, options = group.branch.opened(_for_one_group(task.options, group.column))
         with drafting(group.inputs) as batch:
             return _report(replace(task, options=options), grid, batch, None), batch
     except PcaReportError as error:
@@ -122,9 +127,25 @@ def _draft_group(group: _Group) -> tuple[Outcome, Batch]:
         ), Batch()
 
 
+def _for_one_group(options: Options, column: str) -> Options:
+    """Conditions on the split column have done their work, and would print other groups' names."""
+    where = (each for each in options.where if folded(COMPARISON.split(each)[0]) != folded(column))
+    return replace(options, where=tuple(where))
+
+
+def _with_own_highlights(analysis: Analysis, options: Options) -> Options:
+    """The highlights of a split job are for all groups. Each keeps those that it has."""
+    own = {name for groups in analysis.groupings for name in groups.names}
+    own.update(map(str, analysis.rows.names) if analysis.rows else ())
+    own.update(str(row.label) for row in (analysis.ranking.rows if analysis.ranking else ()))
+    return replace(options, highlight=tuple(name for name in options.highlight if name in own))
+
+
 def _report(task: Task, grid: Grid, batch: Batch, helper: Typesetter | None) -> Outcome:
     analysis = _analysed(task, grid)
-    material = Material(analysis, task.options, helper, confidential=task.value is not None)
+    is_group = task.value is not None
+    options = _with_own_highlights(analysis, task.options) if is_group else task.options
+    material = Material(analysis, options, helper, confidential=is_group)
     written = write_outputs(material, task.outputs, batch)
     if task.history:
         task.history.add(analysis, batch)

@@ -53,7 +53,7 @@ def load(path: str | os.PathLike[str]) -> Analysis:
             key: value for key, value in migrated(content).items() if key in root()["properties"]
         }
         analysis = converter.structure(stored, Analysis)
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except (ValueError, KeyError, TypeError, AttributeError, ExceptionGroup):
         raise _damaged(path) from None
     if not _sizes_agree(analysis):
         raise _damaged(path)
@@ -67,4 +67,24 @@ def _sizes_agree(analysis: Analysis) -> bool:
         {values.shape for values in by_variable} == {(len(analysis.variables),)}
         and fit.vectors.shape[:-1] == fit.mean.shape
         and analysis.shown <= fit.vectors.shape[1] <= fit.eigenvalues.size
+        and _history_agrees(analysis)
     )
+
+
+def _history_agrees(analysis: Analysis) -> bool:
+    """The parts that only the next period reads, where damage would show a month late."""
+    p, memory, outline = len(analysis.variables), analysis.memory, analysis.outline
+    if any(scores.shape != (analysis.shown,) for scores in analysis.positions.values()):
+        return False
+    by_variable: list[object] = []
+    if memory:
+        by_variable += [*memory.rows.values(), *memory.groups.values()]
+        if not all(0 <= at < p for columns in memory.filled.values() for at in columns):
+            return False
+    if outline:
+        by_variable += [outline.mean_inflation, outline.means, outline.amounts, outline.skewed]
+        for distribution in filter(None, (outline.plain, outline.roots)):
+            by_variable += vars(distribution).values()
+        if outline.loadings.shape[:-1] != (p,):
+            return False
+    return all(np.shape(values) == (p,) for values in by_variable)

@@ -8,6 +8,10 @@ from cli.harness import command  # noqa: F401
 STEADY, MOVED = (0, 0, 0, 0, 0, 1, 1, 1), (0, 0, 0, 0, 1, 1, 1, 1)
 
 
+def as_toml(value):
+    return json.dumps(value, separators=(", ", " = "))
+
+
 @pytest.fixture
 def job(tmp_path, monkeypatch):
     """Writes job.toml in the working folder. A key that is None is left out."""
@@ -15,7 +19,7 @@ def job(tmp_path, monkeypatch):
 
     def write(**keys):
         keys = {"data": "{period}.csv", "output": "out/{period}.json", "history": "history"} | keys
-        lines = (f"{key} = {json.dumps(value)}" for key, value in keys.items() if value is not None)
+        lines = (f"{key} = {as_toml(value)}" for key, value in keys.items() if value is not None)
         Path("job.toml").write_text("\n".join(lines))
 
     return write

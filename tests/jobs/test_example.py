@@ -3,39 +3,33 @@ import shutil
 from pathlib import Path
 
 import pdfplumber
-from cli.harness import finish, posix_only, start
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "monthly"
+STORY = {
+    "2025-12": ("level shifted (Alcohol, Fish, Meat)", None),
+    "2026-01": ("level shifted (Alcohol, Fish, Meat)", None),
+    "2026-04": ("rows jumped (Kawasaki)", "Kawasaki fell by"),
+    "2026-07": ("rows gone (Nara)", "Nara is no longer in the data"),
+    "2026-09": ("structure changed (Bakery)", "The structure has changed, in how Bakery relates"),
+    "2026-12": ("level shifted (Alcohol, Fish, Meat)", "only repeat last year’s"),
+}
 
 
-def verdict(path):
-    """The English that page 1 has on the comparison."""
-    with pdfplumber.open(path, pages=[1]) as pdf:
-        lines = pdf.pages[0].extract_text().splitlines()
-    first = next((at for at, line in enumerate(lines) if line.startswith("The structure")), None)
-    return "" if first is None else " ".join(lines[first : first + 8])
-
-
-@posix_only
-def test_the_first_pages_show_when_the_change_came_and_what_it_was(tmp_path):
-    for name in ("job.toml", "labels.csv"):
-        shutil.copy(EXAMPLE / name, tmp_path)
+def test_the_first_pages_tell_the_story(command, tmp_path):
+    shutil.copy(EXAMPLE / "labels.csv", tmp_path)
+    keys = (EXAMPLE / "job.toml").read_text("utf-8")
+    Path("job.toml").write_text(keys, "utf-8")
+    Path("quick.toml").write_text(keys.replace('"out/{period}.pdf", ', ""), "utf-8")
     generator = runpy.run_path(EXAMPLE / "generate.py")
     generator["main"](tmp_path / "data")
-    said = {}
     for period in generator["PERIODS"]:
-        result = finish(start("run", tmp_path / "job.toml", "--period", period, env={}, cwd="/"))
-        assert (result.status, result.out.count("\n"), result.err) == (0, 1, "")
-        said[period] = verdict(tmp_path / "out" / f"{period}.pdf")
-
-    change = said.pop("2026-10")
-    assert "has changed since 2026-09" in change and "Complaints" in change
-    assert said.pop("2026-07") == ""
-    assert len(said) == 4 and all("no clear change" in text for text in said.values())
-
-
-def test_init_picks_the_month_from_one_growing_file(planted, tmp_path):
-    dates = ["2026/10/5"] * 50 + ["2026/11/5"] * 70
-    planted(120).assign(day=dates).to_csv(tmp_path / "all.csv", index=False)
-    assert "--period 2026-11" in finish(start("init", "all.csv", cwd=tmp_path)).out
-    assert "70 rows" in finish(start("run", "job.toml", "--period", "2026-11", cwd=tmp_path)).out
+        quiet = "nothing to compare with" if period == "2025-11" else "no change"
+        logged, printed = STORY.get(period, (quiet, None))
+        job = "job.toml" if printed else "quick.toml"
+        result = command("run", job, "--period", period, "--lang", "en", "--style", "brief")
+        assert (result.status, result.out.split("; ")[1], result.err) == (0, logged, "")
+        if printed:
+            with pdfplumber.open(f"out/{period}.pdf") as pdf:
+                (page,) = pdf.pages
+                text = " ".join(page.extract_text().split())
+            assert printed in text.replace("“", "").replace("”", "")

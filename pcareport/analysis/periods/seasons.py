@@ -23,9 +23,9 @@ class Past:
 
 def with_past(analysis: Analysis, past: Past) -> Analysis:
     comparison = analysis.comparison
-    if comparison is None or not past.earlier:
-        return analysis
     earlier = [other for other in past.earlier if _is_comparable(analysis, other)]
+    if comparison is None or not earlier:
+        return analysis
     year_ago = None
     if past.year_ago and _is_comparable(analysis, past.year_ago):
         levels = compare_levels(Sides(analysis, past.year_ago))
@@ -71,6 +71,8 @@ def _drifts(
     analysis: Analysis, comparison: Comparison, earlier: list[Analysis], year_ago: YearAgo | None
 ) -> tuple[Drift, ...]:
     """Levels are set against the year before, which has the same season, or else the oldest."""
+    if year_ago and year_ago.period == earlier[-1].period:
+        year_ago = None  # yearly periods have no seasons
     found = []
     series = [*earlier, replace(analysis, comparison=comparison)]
     start = next(

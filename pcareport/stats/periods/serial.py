@@ -5,6 +5,7 @@ import numpy as np
 from pcareport.stats import Array
 
 _MOST_PERSISTENT = 0.98
+_SORTED = 0.9  # a correlation with the order of the rows
 
 
 def inflation(rows: Array) -> tuple[Array, float]:
@@ -23,9 +24,13 @@ def inflation(rows: Array) -> tuple[Array, float]:
 
 def looks_serial(rows: Array) -> bool:
     """Whether rows without dates resemble their neighbours, other than by being sorted."""
-    steps = np.diff(rows, axis=0)
-    is_sorted = ((steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)).any()
-    return not is_sorted and _autocorrelations(rows, 1).mean() > max(0.15, 1.5 / np.sqrt(len(rows)))
+    if _autocorrelations(rows, 1).mean() <= max(0.15, 1.5 / np.sqrt(len(rows))):
+        return False
+    columns = np.column_stack([rows, rows.sum(axis=1)])  # a table may be sorted by its total
+    columns -= columns.mean(axis=0)
+    places = np.linspace(-1, 1, len(rows))
+    lengths = np.linalg.norm(columns, axis=0) * np.linalg.norm(places)
+    return bool((np.abs(places @ columns) <= _SORTED * lengths).all())
 
 
 def _autocorrelations(rows: Array, lags: int) -> Array:
