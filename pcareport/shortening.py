@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 LONGEST = 60  # half-width places
 _SHORT = 20  # a name this short keeps everything but its unit
@@ -11,6 +12,7 @@ _LONG_STEM, _ONE_LINE = 12, 36
 _GRID = re.compile(r"(.+?)(?:\s*[\[［]([^\[\]［］]+)[\]］]|\s+[-–—]\s+(.+))", re.DOTALL)
 _NOTE = re.compile(r"\s*(?:[(（][^()（）]*[)）]|[\[［][^\[\]［］]*[\]］]|【[^【】]*】)")
 _UNIT = re.compile(r"\s*.([^\d\u3040-\u9fff]{1,5}\d?|[十百千万億兆]*[円人件個台回歳点分日年度]).")
+_NUMBERING = re.compile(r"(?:Q|問|設問)?\d+(?:[-_]\d+)?[.．:：)）_\s]\s*")
 _JOINT = re.compile(r"[\W_ぁ-ん]")  # where a name can be parted: a mark, or a particle
 _MARKS = " \u3000_-–—:：/／、,.。・?？"
 
@@ -37,7 +39,8 @@ def folded(name: str) -> str:
     return name
 
 
-def short_names(names: Iterable[str]) -> dict[str, str]:
+@lru_cache(maxsize=4)
+def short_names(names: tuple[str, ...]) -> dict[str, str]:
     """Drop the question before a grid's items, then units and notes, then what all share."""
     whole = short = list(dict.fromkeys(names))
     for step in (_without_questions, _without_notes, _without_stem):
@@ -144,11 +147,17 @@ def _without_stem(names: list[str]) -> list[str]:
     """Drop a long opening or ending that all the names share."""
     if len(names) < 2 or max(map(display_width, names)) <= _SHORT:
         return names
-    start = _stem_length(names)
-    rests = [name[start:] for name in names]
+    numbers = [found[0] if (found := _NUMBERING.match(name)) else "" for name in names]
+    rests = [name.removeprefix(number) for name, number in zip(names, numbers, strict=True)]
+    start = _stem_length(rests)
+    rests = [rest[start:] for rest in rests]
     end = _stem_length([rest[::-1] for rest in rests])
-    short = [rest[: len(rest) - end].strip(_MARKS) for rest in rests]
-    return short if all(re.search(r"[^\W\d]", name) for name in short) else names
+    short = [
+        (number + rest[: len(rest) - end].strip(_MARKS)).strip(_MARKS)
+        for number, rest in zip(numbers, rests, strict=True)
+    ]
+    is_telling = all(re.search(r"[^\W\d]", name) for name in short)
+    return short if (start or end) and is_telling else names
 
 
 def _stem_length(names: list[str]) -> int:

@@ -162,7 +162,7 @@ class Translator(string.Formatter):
 
     @cached_property
     def _short_names(self) -> dict[str, str]:
-        return short_names(self(Name(variable)) for variable in self.variables)
+        return short_names(tuple(self.label(name) or name for name in self.variables))
 
     def _joined(self, items: list[str], style: str, is_open: bool) -> str:
         """An open list has no "and" before its last item."""
@@ -186,7 +186,7 @@ class Translator(string.Formatter):
             case Name() if style == "whole":
                 return self(value)
             case Name():
-                name = self._short_names.get(self(value)) or shortened(self(value), LONGEST)
+                name = self(self._short_names.get(self(value)) or shortened(self(value), LONGEST))
                 key = "name.set_off" if style == "quoted" else "name.quoted"
                 return name if style in _UNQUOTED else self(say(key, name=name))
             case Component() if style == "code":

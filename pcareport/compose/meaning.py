@@ -6,9 +6,10 @@ from pcareport.analysis.poles import Claim, Poles
 from pcareport.compose.document import Table
 from pcareport.compose.maps import Cast, named
 from pcareport.compose.view import View
-from pcareport.shortening import display_width
+from pcareport.shortening import display_width, short_names
 from pcareport.text import Name, Phrase, Text, say
 
+_LONGEST_PAIR = 70  # half-width places
 _ORDINALS = ("first", "second")
 
 
@@ -73,7 +74,11 @@ class Meaning:
         return "groups" if self.cast and self.cast.grouping else "rows"
 
     def _names(self, variables: list[int]) -> list[Name | Phrase]:
-        return named(self.view.analysis.variables, variables, self.view.ordered)[:2]
+        """Two, or one where two would bury the sentence."""
+        every = self.view.analysis.variables
+        short = short_names(tuple(every))
+        is_long = sum(display_width(short[every[at]]) for at in variables[:2]) > _LONGEST_PAIR
+        return named(every, variables, self.view.ordered)[: 1 if is_long else 2]
 
     def _who(self, subjects: list[int]) -> list[Text]:
         """Of rows in time, only the first: the next is merely its neighbour."""

@@ -33,10 +33,11 @@ SQUEEZES = (
     _BARER,
     _BARER + ".poles tbody tr:nth-child(n+3) { display: none }",
     _BARER + "table.poles { display: none }",
-    _BARER + ".first-page figure { display: none }",
+    _BARER + "table.poles, ul.findings { display: none }",
+    _BARER + "table.poles, ul.findings, .first-page figure { display: none }",
 )
 _INSEPARABLE = re.compile(
-    r"[表図第]\d{1,3}|No\.\d+|\d[\d,.]{0,12}[個行件回組列]|(?<![\w-])--?[a-z][a-z-]{0,12}"
+    r"[表図第]\d{1,3}|\d[\d,.]{0,12}[個行件回組列]|(?<![\w-])--?[a-z][a-z-]{0,12}"
 )
 # Whatever an override or a style sheet asks for, a browser will fetch nothing.
 _OFFLINE = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"

@@ -31,11 +31,15 @@ ASKED = "当店について、次の点にどの程度満足していますか�
             "How good is each of these to you? [Range]": "Range [How good]",
         },
         {"価格にどの程度満足していますか": "価格", "駐車場にどの程度満足していますか": "駐車場"},
+        {
+            "Q1. How do you rate our staff?": "Q1. staff",
+            "Q2. How do you rate our food?": "Q2. food",
+        },
         {"sales_2025": "sales_2025", "sales_2026": "sales_2026"},
     ],
 )
 def test_names_are_shortened_by_meaning(expected):
-    assert short_names(expected) == expected
+    assert short_names(tuple(expected)) == expected
 
 
 PIECES = [
@@ -57,7 +61,7 @@ PIECES = [
 @settings(derandomize=True, max_examples=400, deadline=None)
 @given(st.sets(st.lists(st.sampled_from(PIECES), min_size=1, max_size=7).map("".join), max_size=9))
 def test_no_two_names_shorten_to_the_same_text(names):
-    short = short_names(sorted(names)).values()
+    short = short_names(tuple(sorted(names))).values()
     assert len(set(short)) == len(names)
     assert all(0 < display_width(name) <= 1.5 * LONGEST for name in short)
 

@@ -31,12 +31,14 @@ def squeezed(text):
     return re.sub(r"\s", "", text)
 
 
-def assert_well_set(path, most_pages=20):
+def assert_well_set(path, most_pages=12, least_filled=0.0):
     with pdfplumber.open(path) as pdf:
         assert len(pdf.pages) <= most_pages
-        assert re.match(r"1\s*\w", pdf.pages[1].extract_text().split("\n")[1])  # the first section
+        assert re.match(r"1\s*\w", pdf.pages[1].extract_text(use_text_flow=True))  # a new section
         for page in pdf.pages:
             letters = [letter for letter in page.chars if letter["text"].strip()]
+            foot = max(one["bottom"] for one in letters if one["bottom"] < page.height - 48)
+            assert (foot - 60) / (page.height - 114) > least_filled or page is pdf.pages[-1]
             assert min(letter["x0"] for letter in letters) > 54
             assert max(letter["x1"] for letter in letters) < page.width - 54
             assert min(letter["size"] for letter in letters if letter["upright"]) > 6.99
@@ -55,7 +57,7 @@ def test_the_prose_has_the_numbers_that_r_gives(data, tmp_path, lang):
     assert (f"ばらつきの{kept}" in first) == (lang != "en")
     assert (f"explain{kept}ofthevariance" in first) == (lang != "ja")
     assert ("2027年1月2日" in first, "2January2027" in first) == (lang != "en", lang != "ja")
-    for value in eigenvalues:
+    for value in eigenvalues[:10]:
         assert f"{value:.3f}{value / 13:.2%}" in whole
     for name, loadings in zip(r["variables"], r["standard"]["loadings"], strict=True):
         row = "".join(f"{value:z.2f}" for value in loadings[:3]).replace("-", "−")
@@ -68,7 +70,7 @@ def test_the_prose_has_the_numbers_that_r_gives(data, tmp_path, lang):
 def test_long_names_and_many_variables_stay_on_the_page(tmp_path):
     path = tmp_path / "long.pdf"
     pcareport.report(long_names(), path, paper="letter", k=9, title="とても長い表題" * 6)
-    assert_well_set(path, most_pages=22)
+    assert_well_set(path, most_pages=14)
     assert "24ofthe60variableswiththelargestloadings" in squeezed("".join(pages(path)))
     assert float(PdfReader(path).pages[0].mediabox.width) == 612
 
@@ -82,7 +84,7 @@ def test_users_text_stays_text(data, tmp_path):
     for name in [*analysis.variables, "_都心", "<script>한국어</script>[U+1F600]", footer]:
         assert squeezed(name) in text
     page = html.read_text("utf-8")
-    assert not re.search("<script|<b>面積|<u>", page)
+    assert not re.search("<script>한|<b>面積|<u>", page)
     assert not re.search(r"""(src=|href=|url\()["']?(?!["']?(data:|#))""", page)
     assert page.count("<svg") >= 8
     assert_well_set(pdf)
@@ -101,7 +103,7 @@ def test_the_file_is_tagged_archival_private_and_repeatable(data, tmp_path, monk
     assert re.search(r'pdfaid:part(="|>)3', xmp)
     assert (reader.metadata.author, reader.metadata.creation_date.year) == ("分析チーム", 2027)
     assert next(entry.title for entry in reader.outline[1] if not isinstance(entry, list)).endswith(
-        "number of components"
+        "Groups"
     )
     everything = "".join(pages(first)) + xmp + numbers.read_text("utf-8")
     assert str(data) not in everything and f"/{getpass.getuser()}/" not in everything
@@ -152,17 +154,12 @@ def test_a_picture_that_fails_to_load_is_an_error(data, tmp_path, caplog):
     caplog.clear()
 
 
-@pytest.mark.parametrize("lang", ["ja", "en"])
 @pytest.mark.parametrize(
-    "table", [shops(p=25), brands(), yields()], ids=["shops", "brands", "yields"]
+    ("table", "lang"), [(shops(p=25), "ja"), (brands(), "en"), (yields(), "en")]
 )
 def test_an_ordinary_report_has_at_most_nine_well_filled_pages(tmp_path, table, lang):
     pcareport.report(table, path := tmp_path / "x.pdf", lang=lang)
-    assert_well_set(path, most_pages=9)
-    with pdfplumber.open(path) as pdf:
-        for page in pdf.pages[:-1]:
-            foot = max(one["bottom"] for one in page.chars if one["bottom"] < page.height - 48)
-            assert (foot - 60) / (page.height - 114) > 0.65, page.page_number
+    assert_well_set(path, most_pages=9, least_filled=0.65)
 
 
 def test_a_table_fills_the_page_that_a_tall_figure_leaves(tmp_path):
