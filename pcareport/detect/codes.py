@@ -102,6 +102,10 @@ def counter(seen: Evidence, column: int) -> Kind | None:
     start = seen.counters.get(column)
     if start is None or seen.is_called(column, "quantity"):
         return None
+    values = seen.opening.sample(column, None)
+    restarts = values[1:][np.diff(values) < -1]
+    if column and len(set(restarts)) > 2:
+        return None  # such as years of service, in a panel
     spans_rows = (seen.profile.low == 1) & (seen.profile.high == seen.profile.rows)
     if column and len({*np.flatnonzero(spans_rows).tolist()} - seen.counters.keys()) >= 2:
         return None  # rankings, sorted by one of them
@@ -120,7 +124,7 @@ def design_code(seen: Evidence, column: int) -> Kind | None:
     levels = seen.profile.levels.get(column)
     if not levels or not _are_codes(sorted(levels)) or seen.profile.rows < 2 * len(levels):
         return None
-    if seen.is_called(column, "design"):
+    if seen.is_called(column, "treatment" if 0 in levels else "design"):
         return "design"
     if levels.total() < seen.profile.rows:
         return None

@@ -19,6 +19,7 @@ from pcareport.words import folded, pattern
 
 _MOST_AMOUNTS = 4  # columns of numbers in a ledger
 _MOST_CATEGORIES = 1_000
+_NUMBERED = re.compile(r"(?!.*(19|20)\d\d$)[^\W\d].*\d[a-zA-Z]?")  # but not by year
 
 
 def refuse_other_shapes(every: Cells, seen: Evidence, decision: Decision) -> None:
@@ -144,8 +145,8 @@ def seems_turned(seen: Evidence, decision: Decision) -> bool:
     ranks = values.rank()
     are_alike = ranks.std(axis=1).mean() < 0.4 * ranks.mean(axis=1).std()
     differ_in_size = sizes.quantile(0.95) > 10 * sizes.quantile(0.05)
-    numbered = [name for name in names if re.search(r"^\D+.*\d[a-z]?$", name, re.IGNORECASE)]
+    numbered = [name for name in names if _NUMBERED.fullmatch(name)]
     samples = [n for n in numbered if not pattern("columns.numbered_variable").search(folded(n))]
     lists_features = seen.is_called(0, "feature")
-    are_samples = len(samples) >= 0.8 * len(names)
+    are_samples = len(samples) >= max(5, 0.8 * len(names))
     return bool(are_alike and (lists_features or (are_samples and differ_in_size)))
