@@ -8,9 +8,11 @@ from pcareport.compose import rotation, scores
 from pcareport.compose.document import Block, Caution, Figure, Paragraph, Section, Table
 from pcareport.compose.maps import cast_of, map_figure
 from pcareport.compose.view import SALIENT, Axes, View
-from pcareport.text import Component, Name, Number, Phrase, Reference, Text, names, say, some
+from pcareport.shortening import shared_question
+from pcareport.text import Component, Name, Number, Phrase, Reference, Text, names, say
 
 _BADLY_REPRESENTED = 0.495  # under one half, as printed
+_MOST_COUNTED = 6  # components, in one sentence
 Column = tuple[Text, dict[int, Text]]  # a heading, and cells by variable
 
 
@@ -50,7 +52,7 @@ def _figures(view: View) -> list[Figure]:
 def _lead(view: View) -> Phrase:
     axes, k = view.final, view.analysis.k
     sizes = [len(block) for block in axes.blocks(k)[:-1]]
-    if k == 1 or sizes[0] == view.p or not any(sizes):
+    if not 1 < k <= _MOST_COUNTED or sizes[0] == view.p or not any(sizes):
         strongest = int(np.abs(axes.loadings[:, 0]).round(12).argmax())
         value = view.loading(axes, strongest, 0)
         return say(
@@ -61,7 +63,7 @@ def _lead(view: View) -> Phrase:
         for at, size in enumerate(sizes)
         if size
     ]
-    return say("loadings.blocks", p=view.p, counts=some(counts, 5))
+    return say("loadings.blocks", p=view.p, counts=counts)
 
 
 def _coverage(view: View) -> Phrase:
@@ -86,13 +88,21 @@ def _table(view: View, axes: Axes) -> Table:
     )
     notes = [say("note.salient_none" if view.unscaled else "note.salient", cut=SALIENT)]
     notes.append(say("note.communality"))
+    # A grid's question is said once, in the note. The table of means has the whole names.
+    question = None if view.complete else shared_question(analysis.variables)
+    titles: dict[int, Text] = {
+        at: say("list.plain", items=view.name(at)) if question else view.name(at) for at in listed
+    }
+    if question:
+        notes.append(say("note.question", question=Name(question)))
     totals: list[list[Text]] = []
     if axes is view.final:
+        titles = {at: rotation.marked(view, at, title) for at, title in titles.items()}
         extra = rotation.Extras.of(view, listed)
         columns, totals, notes = columns + extra.columns, extra.totals, notes + extra.notes
     rows = [
         [
-            rotation.marked_name(view, at) if axes is view.final else view.name(at),
+            titles[at],
             *(cells.get(at, "") for _, cells in columns),
         ]
         for at in listed

@@ -66,10 +66,10 @@ class Extras:
             self.notes.append(say("note.reversed"))
 
 
-def marked_name(view: View, variable: int) -> Text:
-    name = view.name(variable)
-    is_reversed = any(name.text in scale.reversed for scale in view.analysis.reliability)
-    return say("loadings.reversed", name=name) if is_reversed else name
+def marked(view: View, variable: int, title: Text) -> Text:
+    name = view.analysis.variables[variable]
+    is_reversed = any(name in scale.reversed for scale in view.analysis.reliability)
+    return say("loadings.reversed", name=title) if is_reversed else title
 
 
 def guide(view: View) -> list[Phrase]:

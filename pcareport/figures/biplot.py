@@ -47,7 +47,8 @@ class Biplot:
         if self.cloud:
             self.cloud.draw(canvas, places, quiet=True)
             ticks = number_ticks(canvas, (panel.x[0] / factor, panel.x[1] / factor), 240)
-            scaled = [(value * factor, label) for value, label in ticks]
+            reach = 1.001 if self.circle else np.inf
+            scaled = [(value * factor, label) for value, label in ticks if abs(value) <= reach]
             panel.axis("top", say("figure.loading"), scaled, colour)
         self.arrows.draw(canvas, origin, ends, colour)
 

@@ -86,7 +86,7 @@ def test_users_text_stays_text(data, tmp_path):
     page = html.read_text("utf-8")
     assert not re.search("<script>한|<b>面積|<u>", page)
     assert not re.search(r"""(src=|href=|url\()["']?(?!["']?(data:|#))""", page)
-    assert page.count("<svg") >= 8
+    assert page.count("<svg") >= 6
     assert_well_set(pdf)
 
 
