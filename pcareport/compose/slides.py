@@ -24,6 +24,7 @@ class Slide:
     points: Sequence[Text] = ()  # the weightiest first: those that do not fit are left out
     exhibit: Table | Figure | None = None
     note: Sequence[Text] = ()  # for a slide without an exhibit, which has its own
+    cautions: Sequence[Text] = ()  # on the first slide only
 
 
 def deck(document: Document) -> list[Slide]:
@@ -51,7 +52,10 @@ def _summary(document: Document) -> Slide:
     opening, *rest = sorted(blocks, key=lambda each: _role(each) == "note")
     points = [*_sentences(rest), document.scope][:_MOST_POINTS]
     warning = [say("slides.caution", text=each) for each in document.cautions[:1]]
-    return Slide(_sentences([opening]), points, note=warning)
+    small = [each for each in rest if isinstance(each, Paragraph) and each.role == "small"]
+    remarks = [each for block in small for each in block.sentences]
+    remarks = [each for each in remarks if "summary.more_cautions" not in _by_key(each)]
+    return Slide(_sentences([opening]), points, note=remarks, cautions=warning)
 
 
 def _role(block: Block) -> str | None:
@@ -116,8 +120,8 @@ def _variables(document: Document) -> Iterator[Slide]:
 
 def _choice(document: Document) -> Iterator[Slide]:
     for slide in _topic(document, "variance", "scree"):
-        decision, *reasons = slide.points
-        yield Slide(decision, reasons[:2], slide.exhibit)
+        if isinstance(kept := slide.title, Phrase):
+            yield Slide(replace(kept, key="slides.kept"), slide.points[:2], slide.exhibit)
 
 
 def _blocks(document: Document, section: str) -> list[Block]:

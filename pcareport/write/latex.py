@@ -173,7 +173,7 @@ def _table(table: Table, voice: Voice) -> Iterator[str]:
     caption, note = "", _note(voice, table.footnote)
     if table.caption:
         caption = f"\\caption{{{_inline(voice, table.caption)}}}\\label{{tab:{table.name}}}"
-    if layout.is_short():
+    if layout.is_short("paper"):
         yield from (r"\begin{table}[H]", caption + size, f"\\begin{{tabular}}{{{columns}}}", *head)
         yield from _rows(table, layout)
         yield from (r"\bottomrule", r"\end{tabular}", note, r"\end{table}")

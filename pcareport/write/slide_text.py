@@ -98,7 +98,7 @@ def fitted_table(table: Table, voice: Voice, width: float, height: float) -> Tab
     layouts = [lay_out(table, voice, width, size) for size in _TABLE_SIZES]
     if fitting := [each for each in layouts if sum(row_heights(each)) <= height]:
         # A size smaller is better than names that wrap.
-        return min(fitting[:3], key=lambda each: sum(map(each.depth, each.rows)))
+        return min(fitting[:3], key=lambda each: sum(map(each.depth, filter(None, [each.header, *each.rows]))))
     layout = layouts[-1]
     rows = layout.rows
     while len(rows) > 1 and sum(row_heights(replace(layout, rows=rows))) > height:

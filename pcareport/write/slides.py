@@ -32,7 +32,7 @@ from pcareport.write.table_layout import line_count
 
 # The template's placeholders
 _TITLE, _POINTS, _FOOTER, _PAGE_NUMBER = 0, 1, 11, 12
-_FINDING, _BYLINE, _CAUTION, _NOTE = 13, 14, 15, 13
+_FINDING, _BYLINE, _CAUTION, _REMARKS, _NOTE = 13, 14, 15, 16, 13
 
 _TITLE_SIZES = (32, 28, 26, 24, 22, 20, 18, 16, 14, 12)
 _POINT_SIZES = (22, 20, 18, 16, 15)
@@ -64,7 +64,8 @@ class _DeckWriter:
         bold = self.heading(page.placeholders[_FINDING], slide.title, _TITLE_SIZES[1:])
         sizes = [size for size in _POINT_SIZES[1:] if size < bold] or _POINT_SIZES[-1:]
         self.write(page.placeholders[_POINTS], slide.points, sizes, has_bullets=True)
-        self.write(page.placeholders[_CAUTION], slide.note, (16, 14, 12))
+        self.write(page.placeholders[_CAUTION], slide.cautions, (16, 14, 12))
+        self.note(page.placeholders[_REMARKS], slide.note)
         self.logo(page, right=912, middle=62, room=(130, 56))
 
     def finding(self, slide: Slide) -> None:
@@ -146,7 +147,7 @@ class _DeckWriter:
     def table(self, page: Page, table: Table, body: Shape, note: Shape) -> float:
         """Gives its height."""
         room = body.height.pt - note.height.pt
-        layout = fitted_table(table, self.voice, body.width.pt, room)
+        layout = fitted_table(replace(table, widths=()), self.voice, body.width.pt, room)
         notes = list(table.note)
         if len(layout.rows) < len(table.rows):
             notes.insert(0, say("slides.more_rows"))

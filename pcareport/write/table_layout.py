@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pcareport.compose.document import Table
 from pcareport.figures.style import Palette
 from pcareport.fonts import text_width
-from pcareport.text import Number, Text, Voice, display_width, shortened
+from pcareport.text import Number, Phrase, Text, Voice, display_width, shortened
 from pcareport.write.safe_text import Line, lines_of, plain
 
 PADDING = 4.0  # points, on each side of a cell
@@ -17,7 +17,6 @@ _SCRIPT_GAP = 0.5  # ems, set around Latin letters and digits in Japanese text
 _SCRIPTS_MEET = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])[!-~]")
 _BOLD = 1.15
 _LONGEST_NAME = 160
-_MOST_UNBROKEN_LINES = 32
 _LEAST_TINTED = 0.25
 
 
@@ -48,9 +47,9 @@ class TableLayout:
             for cell, width in zip(row, self.widths, strict=True)
         )
 
-    def is_short(self) -> bool:
-        """Whether it is better kept on one page."""
-        return sum(map(self.depth, self.rows)) <= _MOST_UNBROKEN_LINES
+    def is_short(self, style: str) -> bool:
+        """Whether it is better kept on one page. A paper minds a half-empty page less."""
+        return sum(map(self.depth, self.rows)) <= (36 if style == "paper" else 16)
 
 
 def line_count(text: str, size: float, room: float) -> int:
@@ -110,7 +109,8 @@ def _column(texts: Sequence[Text], voice: Voice, table: Table) -> list[TableCell
         if isinstance(text, Number):
             cells.append(TableCell(lines, text.strong, round(longest - decimals[row], 2)))
         else:
-            cells.append(TableCell(lines if table.widths else [*map(_bounded, lines)]))
+            is_prose = table.widths or isinstance(text, Phrase)
+            cells.append(TableCell(lines if is_prose else [*map(_bounded, lines)]))
     return cells
 
 

@@ -162,7 +162,7 @@ class _WordWriter:
             word_markup.make_header(self.row(frame, layout, layout.header, keep=True))
         else:
             word_markup.drop_header_rule(frame)
-        is_short, last = layout.is_short(), len(layout.rows) - 1
+        is_short, last = layout.is_short(self.document.options.style), len(layout.rows) - 1
         for at, cells in enumerate(layout.rows):
             # A long table may break, but not within its first or last rows.
             keep = bool(table.note) if at == last else is_short or at < 2 or at >= last - 2

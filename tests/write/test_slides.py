@@ -126,6 +126,12 @@ def test_the_gravest_caution_is_on_the_first_slide(planted, no_drawing):
     assert any(frame.text.startswith("Caution: ") for frame in frames(opening))
 
 
+def test_the_first_slide_says_which_rows_were_chosen(planted, no_drawing):
+    table = planted().assign(area=["north", "south"] * 100)
+    opening = deck_of(pcareport.analyze(table, where="area=north")).slides[0]
+    assert any("north" in frame.text for frame in frames(opening))
+
+
 def test_a_long_table_keeps_its_first_rows_at_a_legible_size():
     table = Table("long", None, ["name", "value"], [[f"row {at}", Number(at)] for at in range(99)])
     layout = fitted_table(table, Voice.of("en"), 800, 300)
