@@ -9,8 +9,9 @@ from pcareport.analysis.model import Model
 from pcareport.analysis.outline import is_logged
 from pcareport.stats import Array
 
-_NEW_UNIT = 8  # times as large, or as small
-_NEW_UNIT_IN_FEW_ROWS, _FEW = 300, 10  # one shop can well be a tenth of the mean
+_NEW_UNIT = 50  # times as large, or as small. Sales can really fall to a fifth
+_NEW_UNIT_IN_FEW_ROWS, _FEW = 300, 10  # one shop can well be a hundredth of the mean
+_WILD = 10  # times the next largest value
 _ALIKE = 0.75  # in SDs: how far a renamed column's mean and spread may have moved together
 
 
@@ -22,27 +23,27 @@ def changed_units(model: Model, values: Array) -> dict[str, float]:
         column = column[~np.isnan(column)]
         if not len(column) or not (factor := _factor(column, mean, sd, logged)):
             continue
-        least = _NEW_UNIT if len(column) >= _FEW else _NEW_UNIT_IN_FEW_ROWS
-        if max(factor, 1 / factor) >= least:
-            power = 10.0 ** round(np.log10(factor))
+        times, power = max(factor, 1 / factor), 10.0 ** round(np.log10(factor))
+        if len(column) < _FEW:
+            is_new = times >= _NEW_UNIT_IN_FEW_ROWS
+        else:
+            is_new = times >= _NEW_UNIT or 9 < times < 11
+        if is_new:
             found[name] = power if 0.7 < factor / power < 1.4 else float(f"{factor:.2g}")
     return found
 
 
 def _factor(column: Array, mean: float, sd: float, logged: bool) -> float | None:
-    """A new unit scales the mean and the SD alike. One wild value scales neither's middle."""
+    """A new unit scales the mean and the SD alike, as a slip in one cell does not."""
     if logged:
         return float(np.exp(np.clip(column.mean() - mean, -50, 50)))
-    if len(column) >= 2 * _FEW:
-        column = np.delete(column, np.abs(column).argmax())
-    size, usual = np.sqrt((column**2).mean()), np.hypot(mean, sd)
+    of_size = float(np.sqrt((column**2).mean()) / np.hypot(mean, sd))
     if len(column) < _FEW:
-        return float(size / usual)
-    of_size, of_spread = np.abs(column).mean() / max(abs(mean), 0.8 * sd), column.std(ddof=1) / sd
-    if not of_spread or not 1 / 3 < of_size / of_spread < 3:
+        return of_size
+    second, largest = np.sort(np.abs(column))[-2:]
+    if largest > _WILD * second or not of_size / 3 < column.std(ddof=1) / sd < 3 * of_size:
         return None
-    is_amount = column.min() >= 0 and mean > 0
-    return float(column.mean() / mean if is_amount else size / usual)
+    return float(column.mean() / mean) if column.min() >= 0 and mean > 0 else of_size
 
 
 def renamed(model: Model, gone: Sequence[str], new: Mapping[str, Array]) -> dict[str, str]:

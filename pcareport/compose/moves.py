@@ -33,7 +33,10 @@ def first_page(view: View) -> list[Block]:
     if comparison.identical:
         return blocks
     blocks.append(Bullets([reduce(_joined, point) for point in points], "findings"))
-    blocks.append(level_table(comparison, "moves", None, _VARIABLES))
+    count = (
+        _VARIABLES if view.bilingual or len(comparison.shifted) <= _VARIABLES else _VARIABLES + 2
+    )
+    blocks.append(level_table(comparison, "moves", None, count))
     if comparison.tracks and view.analysis.rows:
         blocks.append(_map(view, view.analysis.rows, comparison, comparison.tracks))
     return blocks

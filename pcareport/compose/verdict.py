@@ -7,6 +7,7 @@ from pcareport.analysis.new_rows import new_unit
 from pcareport.analysis.result import Analysis
 from pcareport.compose.types import name_of
 from pcareport.compose.view import View
+from pcareport.stats.periods.levels import MATERIAL_GROWTH
 from pcareport.text import Component, Name, Number, Phrase, names, say, some
 
 Sentences = list[Phrase]
@@ -15,8 +16,13 @@ _NAMED = 3
 
 
 def baseline_name(comparison: Comparison) -> Phrase:
-    period = comparison.baseline.period
-    return say("change.nameless") if period == "DataFrame" else say("change.named", period=period)
+    return _period(comparison.baseline.period)
+
+
+def _period(name: str) -> Phrase:
+    if name == "DataFrame":
+        return say("change.nameless")
+    return say("change.year" if name.isdecimal() else "change.named", period=name)
 
 
 def conclusion(comparison: Comparison) -> Phrase:
@@ -107,6 +113,8 @@ def _shifts(view: View, comparison: Comparison) -> Sentences:
         own = [level for level in shifted if level.way == way]
         if len(own) == len(comparison.variables) > _NAMED:
             sentences.append(say(f"change.all_{way}", count=len(own), items=_items(own[:2])))
+        elif len(own) == 1 and (share := abs(own[0].growth or 0)) >= MATERIAL_GROWTH:
+            sentences.append(say(f"change.level_{way}", name=Name(own[0].name), share=share))
         else:
             sentences.append(say(f"change.levels_{way}", items=_items(own)))
     first = shifted[0]
@@ -140,19 +148,21 @@ def _on_the_year(comparison: Comparison) -> Sentences:
     if year_ago is None or year_ago.period == comparison.baseline.period:
         return []
     if not year_ago.shifted:
-        return [say("change.on_year_steady", period=year_ago.period)]
+        return [say("change.on_year_steady", period=_period(year_ago.period))]
     told = {level.name for drift in comparison.drifts for level in drift.levels}
     each = {level.name: level for level in year_ago.levels}
     if moved := [each[name] for name in year_ago.shifted if name not in told]:
-        return [say("change.on_year", period=year_ago.period, items=_items(moved))]
+        return [say("change.on_year", period=_period(year_ago.period), items=_items(moved))]
     return []
 
 
 def _drifts(comparison: Comparison) -> Sentences:
     return [
-        say("change.drift", period=each.period, items=_items(each.levels))
+        say("change.drift", period=_period(each.period), items=_items(each.levels))
         if each.levels
-        else say("change.structure_drift", period=each.period, columns=names(each.moved, _NAMED))
+        else say(
+            "change.structure_drift", period=_period(each.period), columns=names(each.moved, _NAMED)
+        )
         for each in comparison.drifts
     ]
 

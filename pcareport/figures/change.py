@@ -134,4 +134,7 @@ def _scale(canvas: Canvas, series: Series) -> tuple[Range, Ticks]:
     if series.are_shares:
         span = (0, 1.1 * high)
         return span, [(at, Number(at, "pct0")) for at, _ in number_ticks(canvas, span, 0)]
-    return span, number_ticks(canvas, span, 0)
+    ticks = number_ticks(canvas, span, 0)
+    if 1e6 <= max(map(abs, span)) < 1e13:  # amounts of money are not read as powers of ten
+        return span, [(at, Number(at, "int")) for at, _ in ticks]
+    return span, ticks

@@ -129,9 +129,10 @@ def test_a_new_unit_is_called_that(month, factor, options):
     assert "unit" in said(analysis) and "b (" not in said(analysis)
 
 
-def test_a_slip_or_one_small_shop_is_no_new_unit(month):
+def test_a_slip_a_collapse_or_one_small_shop_is_no_new_unit(month):
     model, values = analyze(month()), month().to_numpy(copy=True)
     assert changed_units(model, values[-1:]) == {}
+    assert changed_units(model, 0.15 * values) == {}
     values[3, 2] *= 10_000
     assert changed_units(model, values) == {}
 
