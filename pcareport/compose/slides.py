@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from pcareport.compose.document import Block, Bullets, Document, Figure, Paragraph, Table
-from pcareport.text import Phrase, Reference, Text, say
+from pcareport.text import Component, Phrase, Reference, Text, say, some
 
 MOST_SLIDES = 10
 _MOST_POINTS = 5
@@ -108,14 +109,34 @@ def _ranking(document: Document) -> Iterator[Slide]:
 
 
 def _variables(document: Document) -> Iterator[Slide]:
-    """Their table if it is short; else their picture, unless page 1's was that already."""
+    """Their table if it is short; else their picture or, if page 1's was that, their names."""
     exhibits = _exhibits(_blocks(document, "loadings"))
     table = exhibits.get("rotated") or exhibits["loadings"]
-    if isinstance(table, Table) and len(table.rows) <= _MOST_LOADINGS:
+    if not isinstance(table, Table):
+        return
+    if len(table.rows) <= _MOST_LOADINGS:
         yield from _topic(document, "loadings", table.name)
     elif "map" in _exhibits(document.summary):
         for slide in _topic(document, "loadings", "curves" if "curves" in exhibits else "biplot"):
             yield replace(slide, points=())
+    elif "curves" not in exhibits:
+        for slide in _topic(document, "loadings", table.name):
+            yield replace(slide, exhibit=_by_component(table))
+
+
+def _by_component(loadings: Table) -> Table:
+    """The table's rows stand in a block for each component."""
+    components = [title for title in loadings.header if isinstance(title, Component)]
+    rows: list[list[Text]] = [
+        [component, say("list.plain", items=some([row[0] for row in loadings.rows[start:end]], 8))]
+        for component, (start, end) in zip(
+            components, pairwise([0, *loadings.divided]), strict=False
+        )
+        if end > start
+    ]
+    if not rows:
+        return loadings
+    return Table("by_component", None, [say("term.component"), say("slides.closest")], rows)
 
 
 def _choice(document: Document) -> Iterator[Slide]:

@@ -11,7 +11,7 @@ from xlsxwriter.worksheet import Worksheet
 from pcareport.compose.view import common_style
 from pcareport.text import Number, display_width, format_number
 
-NARROWEST, _WIDEST = 10, 50  # digits
+NARROWEST, _WIDEST = 10, 64  # digits
 LINE, _TALLEST = 18, 409  # points
 
 

@@ -1,4 +1,5 @@
 import io
+import re
 import time
 from dataclasses import replace
 
@@ -115,6 +116,14 @@ def test_against_a_baseline_what_moved_comes_first(planted, no_drawing):
 def test_a_rotated_questionnaire_has_a_deck_too(planted, no_drawing):
     deck = deck_of(pcareport.analyze((planted() + 3).round().clip(1, 5), rotate="varimax"))
     assert "rotated" in [shape.name for slide in deck.slides for shape in slide.shapes]
+
+
+def test_many_variables_are_listed_by_their_component(planted, no_drawing):
+    deck = deck_of(pcareport.analyze(planted(factors=(0, 1, 2) * 6), rotate="varimax"))
+    shapes = [shape for slide in deck.slides for shape in slide.shapes]
+    [table] = [shape.table for shape in shapes if shape.name == "by_component"]
+    listed = {frozenset(re.findall(r"v\d+", table.cell(row, 1).text)) for row in (1, 2, 3)}
+    assert listed == {frozenset(f"v{at:02}" for at in range(first, 19, 3)) for first in (1, 2, 3)}
 
 
 def test_the_sentences_that_title_a_change_exist():
