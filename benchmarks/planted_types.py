@@ -98,6 +98,10 @@ PLANTED: dict[str, tuple[int, Maker]] = {
         2,
         lambda rng, n: of_all_sizes(planted(rng, n, [1, 1], 8), rng),
     ),
+    "3 types, 12 SD, of all sizes": (
+        3,
+        lambda rng, n: of_all_sizes(planted(rng, n, [1] * 3, 12), rng),
+    ),
     "3 types, 8 SD, skewed": (3, lambda rng, n: np.exp(planted(rng, n, [1, 1, 1], 8) / 4)),
     "3 types, 8 SD, as ratings": (3, lambda rng, n: ratings(planted(rng, n, [1] * 3, 8) / 2, rng)),
     "3 types, 8 SD, one outlier": (

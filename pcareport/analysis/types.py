@@ -7,7 +7,7 @@ from string import ascii_uppercase
 import numpy as np
 from numpy.typing import NDArray
 
-from pcareport.analysis.cuts import Cut, Sharpness, Space, cut_into, distinct_cut, spaces
+from pcareport.analysis.cuts import Distance, Sharpness, best_cut
 from pcareport.analysis.model import Model
 from pcareport.analysis.parts import Rows
 from pcareport.analysis.profiles import FEWEST_UNSEEN, Marks, Profile, profile_of, weights_of
@@ -29,7 +29,8 @@ class Types:
     sizes: list[int]  # in all the rows, of a large table too
     shares: Array  # weighted
     centres: Array  # types × kept components, unrotated
-    units: Array  # by which each component is divided before distances are measured
+    distance: Distance
+    metric: Array  # distances are measured between scores @ metric
     sharpness: Sharpness
     silhouette: float
     marks: tuple[Marks, ...]  # as stored; `profile` has them exactly
@@ -43,10 +44,6 @@ class Types:
     @property
     def distinct(self) -> bool:
         return self.sharpness == "distinct"
-
-    @property
-    def standardised(self) -> bool:
-        return bool((self.units != 1).any())
 
     @property
     def slots(self) -> list[int]:
@@ -64,8 +61,8 @@ class Types:
         return 1 - own / second
 
     def _squares(self, scores: Array) -> Array:
-        points = scores[:, : len(self.units)] / self.units
-        return squared_distances(points, self.centres / self.units)
+        points = scores[:, : len(self.metric)] @ self.metric
+        return squared_distances(points, self.centres @ self.metric)
 
 
 def find_types(
@@ -80,21 +77,20 @@ def find_types(
     if wanted == "none" or (wanted == "auto" and (rows.groups or rows.scales)):
         return None
     before = _on_our_axes(model, baseline, earlier) if baseline and earlier else None
-    choices = spaces(model, rows)
-    if earlier and earlier.standardised:
-        choices.reverse()
-    if (cut := _best_cut(choices, wanted, before)) is None:
+    asked = wanted if isinstance(wanted, int) else None
+    cut = best_cut(model, rows, asked, before, earlier.distance if earlier else "scores")
+    if cut is None:
         return None
 
-    points, units, weights = cut.space.points, cut.space.units, weights_of(rows)
+    points, metric, weights = cut.space.points, cut.space.metric, weights_of(rows)
     centres = _coarse_if_telling(points, cut.centres)
     if earlier and before is not None:
-        letters = _inherited(centres, before / units, earlier.letters)
+        letters = _inherited(centres, before @ metric, earlier.letters)
     else:
         letters = _by_size(points, centres, weights)
     centres = centres[np.argsort(letters)]
     codes, count = nearest(points, centres), len(centres)
-    sizes, shares = _counted(model, every_row, centres, units)
+    sizes, shares = _counted(model, every_row, centres, metric)
     profile = profile_of(model.variables, rows, codes, count)
     outwards = np.argsort(squared_distances(points, centres).min(axis=0).round(9), kind="stable")
     return Types(
@@ -102,26 +98,18 @@ def find_types(
         tuple(sorted(letters)),
         sizes,
         shares,
-        centres * units,
-        units,
+        centres @ np.linalg.inv(metric),
+        cut.space.distance,
+        metric,
         cut.sharpness,
         silhouette(points, centres, weights),
         profile.rough_marks,
-        asked=isinstance(wanted, int),
+        asked=asked is not None,
         carried=before is not None,
         codes=codes,
         members=tuple(outwards[codes[outwards] == code] for code in range(count)),
         profile=profile,
     )
-
-
-def _best_cut(choices: list[Space], wanted: int | str, before: Array | None) -> Cut | None:
-    """Of two that are as good, the one in the earlier space."""
-    if isinstance(wanted, int):
-        cuts = [cut_into(space, wanted, before) for space in choices]
-        return max(cuts, key=lambda cut: cut.sharpness == "distinct")
-    found = filter(None, (distinct_cut(space, before) for space in choices))
-    return max(found, key=lambda cut: len(cut.centres), default=None)
 
 
 def _on_our_axes(model: Model, baseline: Model, earlier: Types) -> Array | None:
@@ -167,11 +155,11 @@ def _coarse_if_telling(points: Array, centres: Array) -> Array:
 
 
 def _counted(
-    model: Model, batches: Iterable[Rows], centres: Array, units: Array
+    model: Model, batches: Iterable[Rows], centres: Array, metric: Array
 ) -> tuple[list[int], Array]:
     sizes, weights = np.zeros(len(centres), int), np.zeros(len(centres))
     for batch in batches:
-        codes = nearest(model.fit.scores(batch.values, model.k) / units, centres)
+        codes = nearest(model.fit.scores(batch.values, model.k) @ metric, centres)
         sizes += np.bincount(codes, minlength=len(centres))
         weights += np.bincount(codes, batch.weights, len(centres))
     return sizes.tolist(), weights / weights.sum()

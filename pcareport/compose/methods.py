@@ -130,8 +130,10 @@ def _types(view: View) -> Sentences:
         told.append(
             say("methods.types_fixed" if types.asked else "methods.types", count=types.count)
         )
-        if types.standardised:
+        if types.distance == "standardised":
             told.append(say("methods.types_standardised"))
+        elif types.distance == "within":
+            told.append(say("methods.types_within"))
         if types.sharpness != "untested":
             told.append(say("methods.types_test"))
     if ranking:

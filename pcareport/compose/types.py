@@ -7,7 +7,7 @@ from pcareport.compose.marks import MARK_HEADER, marked_rows, means_table, worde
 from pcareport.compose.view import View
 from pcareport.text import Name, Number, Phrase, Reference, Text, say
 
-_ALL_NAMED_UP_TO, _MOST_OF_A_TYPE = 100, 12
+_ALL_NAMED_UP_TO, _MOST_OF_A_TYPE = 100, 8
 
 
 def label_keys(letter: str) -> tuple[str, str]:
@@ -56,8 +56,7 @@ def section(view: View) -> Section | None:
     if types is None:
         return None
     lead = [*finding(view), *_largest(view, types)]
-    key = "types.standardised" if types.standardised else "types.method"
-    method = [say(key, k=view.analysis.k, table=Reference("types"))]
+    method = [say(f"types.by_{types.distance}", k=view.analysis.k, table=Reference("types"))]
     if types.distinct:
         method.append(say("types.valleys"))
     if types.carried:

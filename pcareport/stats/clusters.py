@@ -8,6 +8,7 @@ from pcareport.stats import Array, canonical_sample, generator
 Codes = NDArray[np.intp]  # each row's cluster
 
 _MOST_SEARCHED, _MOST_REFINED, _MOST_IN_SILHOUETTE = 1_000, 20_000, 1_000
+_LEAST_VARIANCE = 0.01  # within clusters, as a share of the whole
 _ROWS_IN_ALL_STARTS, _MOST_STARTS = 40_000, 500
 
 
@@ -91,12 +92,24 @@ def silhouette(points: Array, centres: Array, weights: Array) -> float:
 
 def persistence(points: Array, codes: Codes) -> float:
     """How much a row resembles the one before it within their cluster: a lag-1 correlation."""
-    members = np.unique(codes)[:, None] == codes
-    residuals = points - members.T @ (members @ points / members.sum(axis=1, keepdims=True))
+    residuals = _residuals(points, codes)
     squares = (residuals**2).sum()
     if squares <= 1e-18 * (points**2).sum():
         return 0.0
     return float((residuals[1:] * residuals[:-1]).sum() / squares)
+
+
+def within_metric(points: Array, codes: Codes) -> Array:
+    """The matrix that makes the clusters round: Mahalanobis's distance by their pooled spread."""
+    sd = points.std(axis=0)
+    residuals = _residuals(points, codes) / sd
+    variances, axes = np.linalg.eigh(residuals.T @ residuals / len(points))
+    return (axes / np.sqrt(variances + _LEAST_VARIANCE)) @ axes.T / sd[:, None]
+
+
+def _residuals(points: Array, codes: Codes) -> Array:
+    members = np.unique(codes)[:, None] == codes
+    return points - members.T @ (members @ points / members.sum(axis=1, keepdims=True))
 
 
 def _closeness(points: Array, centres: Array) -> Array:

@@ -65,6 +65,16 @@ def test_types_are_found_side_by_side_along_a_longer_axis(shops, tmp_path, wante
     assert stored.types.letters_of(scores).tolist() == letters(truth)
 
 
+@pytest.mark.parametrize("wanted", ["auto", 3])
+def test_three_parallel_stripes_are_three_types(wanted):
+    rng = np.random.default_rng(3)
+    truth = rng.permutation(np.repeat([0, 1, 2], [200, 120, 80]))
+    mixes = [[1] * 7, [0.5, 1.6, 0.6, 2.2, 0.4, 1.8, 0.3], [1.3, 0.6, 2.2, 0.6, 2, 0.7, 2.5]]
+    values = np.log(mixes)[truth] + rng.normal(0, 0.35, (400, 1)) + rng.normal(0, 0.13, (400, 7))
+    analysis = pcareport.analyze(pd.DataFrame(values).add_prefix("x"), types=wanted)
+    assert analysis.score_table["type"].tolist() == letters(truth)
+
+
 def test_the_seasons_of_a_dated_table_are_no_types(planted):
     frame = planted(n=400) + 5 * np.sin(np.arange(400)[:, None] * np.pi / 6 + np.arange(7))
     assert pcareport.analyze(frame.sample(frac=1, random_state=0)).types is not None
