@@ -12,7 +12,8 @@ import pypdfium2
 from PIL import Image, ImageOps
 
 HERE = Path(__file__).parent
-PICTURED = (("iris.pdf", 0), ("wine.pdf", 3), ("wine.pdf", 6), ("monthly/sample-2026-10.pdf", 0))
+PICTURED = (("shops.pdf", 0), ("brands.pdf", 0), ("wine.pdf", 3), ("monthly/sample-2026-10.pdf", 0))
+MONTHS = ["2025-11", "2025-12", *(f"2026-{month:02}" for month in range(1, 11))]
 
 
 def run(command, folder):
@@ -21,16 +22,15 @@ def run(command, folder):
 
 def monthly_sample():
     with tempfile.TemporaryDirectory() as scratch:
-        ignored = shutil.ignore_patterns("data", "history", "out")
+        ignored = shutil.ignore_patterns("history", "out")
         folder = shutil.copytree(HERE / "monthly", Path(scratch, "monthly"), ignore=ignored)
-        run("generate", folder)
-        for month in range(7, 11):
-            run(f"pcareport run job.toml --period 2026-{month:02} --date 2026-11-03", folder)
+        for month in MONTHS:
+            run(f"pcareport run job.toml --period {month} --date 2026-11-03", folder)
         shutil.copyfile(folder / "out/2026-10.pdf", HERE / "monthly/sample-2026-10.pdf")
 
 
 def picture():
-    pages = [pypdfium2.PdfDocument(HERE / name)[at].render(0.9).to_pil() for name, at in PICTURED]
+    pages = [pypdfium2.PdfDocument(HERE / name)[at].render(1.1).to_pil() for name, at in PICTURED]
     pages = [ImageOps.expand(page, 1, "#bbbbbb") for page in pages]
     width, height = pages[0].size
     sheet = Image.new("RGB", ((width + 10) * len(pages) - 10, height), "white")
@@ -40,6 +40,8 @@ def picture():
 
 
 if __name__ == "__main__":
+    run("generate", HERE / "monthly")
+    run("survey", HERE)
     for line in re.findall(r"^pcareport .*", (HERE / "README.md").read_text("utf-8"), re.MULTILINE):
         run(line, HERE)
     monthly_sample()

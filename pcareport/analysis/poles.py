@@ -17,6 +17,7 @@ _NEARLY_ALL = 0.75  # of the variables
 _CANDIDATES = 3  # a sentence speaks only of so many variables and subjects at an end
 _HIGH_ROW, _HIGH_GROUP = 0.2, 0.1  # SDs above the mean
 _BEYOND_CHANCE = 3  # standard errors, for a group's mean score
+_NOTICEABLE, _MARKED = 0.03, 0.1  # shares of the variance that lie between groups
 
 Kind = Literal["contrast", "side", "size"]
 
@@ -98,8 +99,15 @@ class Subjects:
         errors = np.sqrt(np.maximum(1 / sizes - 1 / len(scores), 0))
         # A few rows can never be three standard errors out, but they can be far out.
         stands_out = distance > np.clip(_BEYOND_CHANCE * errors, _HIGH_GROUP, 0.8 + 1 / sizes)
-        between = (sizes * means[:, :2] ** 2).sum() / (scores[:, :2] ** 2).sum()
-        return cls(rows, means, members, stands_out, float(between))
+        between, total = (sizes * means**2).sum(axis=0), np.maximum((scores**2).sum(axis=0), 1e-300)
+        stands_out &= between >= _NOTICEABLE * total
+        return cls(rows, means, members, stands_out, float(between[:2].sum() / total[:2].sum()))
+
+    def displace(self, named_rows: bool) -> bool:
+        """Whether these groups, rather than the rows or the variables, are the story."""
+        is_positioning = not named_rows and len(self.scores) > 2
+        needed = _NOTICEABLE if is_positioning else _MARKED
+        return bool(self.stands_out[:, :2].any() and self.separation >= needed)
 
     def at_end(self, component: int, end: int) -> list[int]:
         """The few furthest out."""

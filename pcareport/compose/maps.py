@@ -23,8 +23,7 @@ from pcareport.text import Component, Name, Number, Phrase, Text, say
 
 _MOST_POINTS, _MOST_SEARCHED = 5_000, 50_000
 _MOST_ATTRIBUTES = 12
-_WORTH_NAMING = 0.1  # of the plane's variance, before groups displace rows that have names
-_VISIBLY_APART = 0.4  # before the rows are drawn around their groups' means
+_VISIBLY_APART = 0.4  # of the plane's variance, before rows are drawn around their means
 
 
 @dataclass(frozen=True)
@@ -74,8 +73,8 @@ def cast_of(view: View) -> Cast | None:
     grouping = None if is_few else grouping_of(view, rows)
     if grouping and not (grouping.are_types and view.rows_named):
         subjects = Subjects.of_groups(rows, scores, grouping.codes, len(grouping.names))
-        differ = subjects.stands_out[:, :2].any()
-        if differ and (not view.rows_named or subjects.separation >= _WORTH_NAMING):
+        is_asked_for = any(name in map(Name, view.highlight) for name in grouping.names)
+        if subjects.displace(view.rows_named) or is_asked_for:
             return Cast(subjects, grouping.names, grouping)
     if not view.rows_named:
         return None

@@ -66,7 +66,8 @@ def blocks(
         page += [Paragraph(headline(view, cast), "headline"), *_findings(view, cast), picture]
         if over_time := timeline(view, 2):
             page.append(replace(over_time.unnumbered(), note=()))
-    if picture.name != "sets":  # which shows the poles itself
+    # The sets show the poles themselves, and news in two languages leaves them no room.
+    if picture.name != "sets" and not (news and view.bilingual):
         page.append(poles_table(view, cast, *_detail(view, cast, bool(news))))
     return page + _closing(view, raised)
 

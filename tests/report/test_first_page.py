@@ -84,6 +84,29 @@ def test_groups_that_do_not_differ_are_not_the_finding():
     assert not [c for phrase in findings(page(table, group="brand")) for c in claims(phrase)]
 
 
+def test_two_groups_that_differ_a_little_are_not_the_picture():
+    table = brands(n=3000).drop(columns="brand")
+    noisy = table.iloc[:, 0] + np.random.default_rng(0).normal(scale=5, size=3000)
+    document = page(table.assign(sex=np.where(noisy > 4, "F", "M")), group="sex")
+    assert document.figures[0].name == "circle"
+    assert "sex" in document.voice.inline(document.summary[1].items)
+
+
+def test_a_rotated_questionnaire_is_shown_as_its_scales():
+    rng = np.random.default_rng(0)
+    traits = np.repeat(rng.normal(size=(300, 3)), 3, axis=1) * ([1, 1, -1] * 3)
+    answers = (4 + traits + 0.7 * rng.normal(size=(300, 9))).round().clip(1, 7)
+    document = page(pd.DataFrame(answers, columns=list("abcdefghi")), rotate="oblimin", k=3)
+    sets = [
+        "".join(sorted(name.text for name in one.names)) for one in figure(document, "sets").sets
+    ]
+    assert sorted(sets) == ["abc", "def", "ghi"]
+    rotated = next(table for table in document.tables if table.name == "rotated")
+    listed = [document.voice.inline(row[0]) for row in rotated.rows[:9]]
+    assert ["".join(sorted(name[0] for name in listed[at : at + 3])) for at in (0, 3, 6)] == sets
+    assert sum("(R)" in name for name in listed) in range(3, 7)
+
+
 def test_anonymous_rows_give_their_room_to_the_variables():
     document = page(brands().drop(columns="brand"), types="none")
     assert document.figures[0].name == "circle"
