@@ -64,7 +64,7 @@ def _check_columns(settled: Settled) -> None:
 
 
 def check_units(grid: Grid, profile: Profile, names: Iterable[str]) -> None:
-    for column in profile.texts.keys() & {grid.find(name) for name in names}:
+    for column in profile.texts.keys() & set(map(grid.find, names)):
         texts = profile.text(column)
         units: list[object] = [*texts.units]
         some_bare = texts.forms["=%"] < profile.count[column]

@@ -1,7 +1,7 @@
 """Work out how a text file is written: CSV, TSV and their relatives."""
 
 import re
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import TextIO
 
@@ -43,11 +43,19 @@ def open_delimited(path: Path, name: str, options: Options) -> Source:
     # Skipping spaces slows pandas by a fifth, and only a quotation mark after one needs it.
     spaced = any(f"{separator} " in line for line in lines)
     line_length = sum(map(len, lines)) // max(len(lines), 1)
+    recode_from = None if is_ready else encoding
     file = TextFile(
-        path, origin, None if is_ready else encoding, widest, line_length, spaced, options.progress
+        path, origin, recode_from, widest, line_length, spaced, _repeating(rows), options.progress
     )
     quoted = "".join(lines[:1]).startswith('"')
     return Source(origin, file.rows, list(map(cell_texts, rows)), quoted=quoted)
+
+
+def _repeating(rows: list[list[str]]) -> frozenset[int]:
+    if len(rows) < HEAD_LINES:  # a small file, or a wide one
+        return frozenset()
+    columns = zip_longest(*rows[len(rows) // 10 :])
+    return frozenset(at for at, own in enumerate(columns) if len(set(own)) < 0.98 * len(own))
 
 
 def _refuse_other_formats(start: str, name: str) -> None:

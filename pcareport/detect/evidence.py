@@ -38,14 +38,14 @@ class Evidence:
     @cached_property
     def counters(self) -> dict[int, float]:
         """Columns that count the rows, and from what: judged before --where can leave gaps."""
-        values = self.opening.first[~np.isnan(self.opening.first).all(axis=1)]
-        if len(values) <= 5:
-            return {}
+        opening, measured = self.opening, self.grid.measured
+        columns = [at for at in np.flatnonzero(opening.whole).tolist() if at not in measured]
+        values = opening.first[~np.isnan(opening.first).all(axis=1)][:, columns]
         steps = np.diff(values, axis=0)
         by_one = np.maximum((steps == 1).sum(axis=0), (steps == -1).sum(axis=0))
         taken = np.isfinite(steps).sum(axis=0)
-        counting = np.flatnonzero((by_one >= 0.85 * taken) & (taken >= 5)).tolist()
-        return {column: float(np.nanmin(values[:, column])) for column in counting}
+        counting = np.flatnonzero((by_one >= 0.85 * taken) & (taken >= 5))
+        return {columns[at]: float(np.nanmin(values[:, at])) for at in counting}
 
     def chosen(self, name: str | None) -> int | None:
         """The column that an option names, unless it says none."""

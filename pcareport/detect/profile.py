@@ -139,7 +139,7 @@ def profile_of(cells: Cells) -> Profile:
     low = np.fmin.reduce(numbers, axis=0, initial=np.nan)
     high = np.fmax.reduce(numbers, axis=0, initial=np.nan)
     whole = _are_whole(numbers[:20])
-    whole[whole] = _are_whole(numbers[:, whole])
+    whole[whole] = _are_whole(numbers[20:, whole])
     coded = whole & ~(low < -999) & ~(high > 9999) & (width <= _WIDEST_WITH_LEVELS)
     levels = {column: _levels(numbers[:, column]) for column in np.flatnonzero(coded).tolist()}
 
@@ -155,7 +155,7 @@ def profile_of(cells: Cells) -> Profile:
         whole=whole,
         levels={column: own for column, own in levels.items() if own is not None},
         texts={column: _text_profile(cells, column) for column in cells.words},
-        first=numbers[: _kept_rows(width)].copy(),
+        first=numbers if len(cells) <= _kept_rows(width) else numbers[: _kept_rows(width)].copy(),
         first_rows=cells.rows[: _kept_rows(width)].copy(),
         last_rows=cells.rows[-_LAST_ROWS:].copy(),
         suspects=_suspects(cells),

@@ -12,6 +12,7 @@ from pcareport.words import bare_label, pattern
 
 _FEW_CATEGORIES = 10  # among so few, "Average" is a rating and 全国 a kind of chain
 _MOST_LEVELS = 3  # of subtotals
+_ENOUGH_TO_TELL = 200  # variables
 _ROUNDING = 5e-4  # by which a sum may be off
 
 
@@ -25,7 +26,7 @@ def total_rows(profile: Profile, variables: list[int]) -> frozenset[int]:
     for row, values in (profile.largest, profile.last):
         if _adds_up(values, profile, variables, telling):
             return frozenset([row])
-    if subtotals := _subtotals(profile, variables):
+    if subtotals := _subtotals(profile, variables[:_ENOUGH_TO_TELL]):
         return subtotals
     row, values = profile.last
     is_mean = _is_mean(values, profile, variables, 0.002)

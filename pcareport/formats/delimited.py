@@ -42,6 +42,7 @@ class TextFile:
     widest: int  # cells in a line, among the first and the last
     line_length: int  # of a usual line
     spaced: bool  # spaces may follow a separator
+    repeating: frozenset[int]  # columns whose cells recur, and are quicker to parse as categories
     progress: bool
 
     @property
@@ -92,13 +93,14 @@ class TextFile:
         # pandas takes the width from the first row, so that one is ours and has the spare cells.
         # Its numbers are floats under either decimal mark, which spares a try at integers.
         lead = self.separator.join(["0e0"] * columns) + "\n"
+        types = {at: "category" if at in self.repeating else object for at in bounds.text_columns}
         frames = pd.read_csv(
             io.BytesIO(b"".join([lead.encode(), *stretch])),
             sep=r"\s+" if self.separator == " " else self.separator,
             header=None,
             index_col=False,
             names=range(columns),
-            dtype=dict.fromkeys(bounds.text_columns, object) or None,
+            dtype=types or None,
             decimal=bounds.decimal,
             na_values=_gaps(columns, bounds),
             keep_default_na=False,
@@ -154,7 +156,7 @@ def _refuse_swallowed_rows(frame: pd.DataFrame, bounds: Bounds, origin: Origin) 
     for column in np.flatnonzero([dtype.kind == "O" for dtype in frame.dtypes.tolist()]):
         if "\n" not in "".join(map(str, frame[column].unique().tolist())):
             continue
-        cells = frame[column].dropna()
+        cells = frame[column].dropna().astype(object)
         for line, cell in cells[cells.str.contains("\n", regex=False)].items():
             lines = [separator.split(part) for part in cell.split("\n")]
             joins_rows = len(lines[0]) >= bounds.width - column and len(lines[-1]) > column

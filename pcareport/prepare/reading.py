@@ -47,7 +47,7 @@ class Stray:
     text: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Column:
     name: str
     role: str  # one of USED, or the reason that it was left out

@@ -30,9 +30,9 @@ def to_content(analysis: Analysis, with_positions: bool = False) -> dict[str, ob
 
 
 def as_text(content: dict[str, object]) -> str:
-    encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
-    lines = (f" {encode(key)}: {encode(value)}" for key, value in content.items())
-    return "{\n" + ",\n".join(lines) + "\n}\n"
+    encode = json.JSONEncoder(default=np.ndarray.tolist, ensure_ascii=False, allow_nan=False).encode
+    lines = [f" {encode(key)}: {encode(value)},\n" for key, value in content.items()]
+    return "".join(["{\n", *lines[:-1], lines[-1].removesuffix(",\n"), "\n}\n"])
 
 
 def _without_positions(analysis: Analysis) -> Analysis:

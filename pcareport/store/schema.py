@@ -30,7 +30,7 @@ def resolved(schema: Schema) -> Schema:
 
 
 def encoded(value: Any, schema: Schema) -> Any:
-    """The value as plain lists and dicts, with just the keys that the schema lists."""
+    """The value as lists, dicts and arrays of floats, with just the keys that the schema lists."""
     if value is None or isinstance(value, str):
         return value
     schema = resolved(schema)
@@ -43,4 +43,6 @@ def encoded(value: Any, schema: Schema) -> Any:
         return {key: encoded(each, schema["additionalProperties"]) for key, each in value.items()}
     if isinstance(value, list | tuple):
         return [encoded(each, schema.get("items", {})) for each in value]
-    return np.asarray(value).tolist()
+    array = np.asarray(value)
+    # As lists, the numbers of a wide table would all take four times the room at once.
+    return array if array.ndim and array.dtype.kind == "f" else array.tolist()
