@@ -230,6 +230,10 @@ def _comparison(view: View) -> Sentences:
     if comparison is None:
         return []
     told = [say(f"results.verdict_{comparison.verdict}", since=baseline_name(comparison))]
+    if comparison.units:
+        told.append(say("results.units", columns=names([*comparison.units])))
+    if unshared := [*comparison.added, *comparison.removed]:
+        told.append(say("results.unshared", columns=names(unshared)))
     if comparison.shifted:
         told.append(say("results.shifted", items=names(comparison.shifted, _MOST_DESCRIBED)))
     if comparison.stretched_beyond_level:

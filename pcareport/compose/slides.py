@@ -136,7 +136,8 @@ def _by_component(loadings: Table) -> Table:
     ]
     if not rows:
         return loadings
-    return Table("by_component", None, [say("term.component"), say("slides.closest")], rows)
+    note = [each for each in loadings.note if "note.reversed" in _by_key(each)]
+    return Table("by_component", None, [say("term.component"), say("slides.closest")], rows, note)
 
 
 def _choice(document: Document) -> Iterator[Slide]:

@@ -16,6 +16,7 @@ from pcareport.compose.document import (
     Table,
 )
 from pcareport.compose.references import cited
+from pcareport.compose.verdict import doubts
 from pcareport.compose.view import View
 from pcareport.options import Options
 from pcareport.text import Phrase, Reference, catalogue, say
@@ -60,6 +61,6 @@ def _prose(view: View, findings: Sequence[Section], cautions: Sequence[Phrase]) 
         Section("methods", [*map(Paragraph, done)]),
         Section("results", [*map(Paragraph, results.paragraphs(view, findings))]),
     ]
-    if cautions:
+    if cautions := [*cautions, *doubts(view.analysis)]:
         prose.append(Section("limitations", [Paragraph([*map(limitation, cautions)])]))
     return prose

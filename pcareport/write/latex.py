@@ -141,7 +141,9 @@ def _figure(figure: Figure, document: Document) -> str:
     folder, form = document.options.figures, document.options.figure_format
     if not folder or form == "svg" or not figure.caption:
         return ""
-    path = f"{document.numbers[figure.name].values['number']:02}-{figure.name}.{form}"
+    from pcareport.write.pictures import file_name  # which loads matplotlib
+
+    path = file_name(document, figure, form)
     if _PLAIN_NAME.fullmatch(folder.name):
         path = f"{folder.name}/{path}"
     voice = document.voice

@@ -119,8 +119,8 @@ def set_table(
     grid = shape.table
     shape.element.xpath(".//a:tableStyleId")[0].text = _JOURNAL_TABLE
     grid.first_row, grid.horz_banding = bool(layout.header), False
-    for column, width in zip(grid.columns, layout.widths, strict=True):
-        column.width = Pt(width)
+    for column, width in enumerate(layout.widths):
+        grid.columns[column].width = Pt(width)
     heights = row_heights(layout)
     for row, height in zip(grid.rows, heights, strict=True):
         row.height = Pt(height + min(spare / len(heights), 18))

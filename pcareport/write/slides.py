@@ -93,12 +93,12 @@ class _DeckWriter:
         self.logo(page, right=874, middle=521, room=(90, 22))
 
     def page(self, layout_name: str, title: Text | Sequence[Text], sizes: Sequence[float]) -> Page:
-        layout = self.presentation.slide_layouts.get_by_name(layout_name)
+        [layout] = [each for each in self.presentation.slide_layouts if each.name == layout_name]
         page: Page = self.presentation.slides.add_slide(layout)
         shape = page.placeholders[_TITLE]
         self.heading(shape, title, sizes)
-        for each in layout.placeholders:  # python-pptx leaves these two off a new slide
-            if each.placeholder_format.idx in (_FOOTER, _PAGE_NUMBER):
+        for each in layout.shapes:  # python-pptx leaves these two off a new slide
+            if each.is_placeholder and each.placeholder_format.idx in (_FOOTER, _PAGE_NUMBER):
                 copy = deepcopy(each.element)
                 copy.xpath(".//p:cNvPr")[0].set("id", str(100 + each.placeholder_format.idx))
                 shape.element.getparent().append(copy)

@@ -97,7 +97,9 @@ class _WordWriter:
         scope = lines_of(self.voice, document.scope) if document.summary else []
         self.paragraph([*lines_of(self.voice, document.byline_text), *scope], "Byline")
         page = self.word.sections[0]
-        height = page.page_height.pt - page.top_margin.pt - page.bottom_margin.pt
+        lengths = (page.page_height, page.top_margin, page.bottom_margin)
+        paper, top, bottom = (length.pt if length else 0 for length in lengths)
+        height = paper - top - bottom
         self.blocks(document.with_room(max(0, height - _least_height(document))).summary)
 
     def blocks(self, blocks: Sequence[Block]) -> None:

@@ -75,6 +75,11 @@ def test_cautions_reach_the_paper_style_word_and_latex(short_series, no_drawing)
     assert "The sample was small" not in to_html(business)
 
 
+def test_doubts_about_a_comparison_are_limitations_too(planted):
+    analysis = pcareport.analyze(planted(n=100, seed=1), baseline=pcareport.analyze(planted(n=400)))
+    assert "The periods differed greatly in size" in to_latex(composed(analysis))
+
+
 def test_symbols_and_journals_are_italic(short_series, no_drawing):
     paper = composed(short_series)
     paragraphs = in_word(paper, short_series).paragraphs
