@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
 from pcareport.keywords import FilePath, Keywords, shows_keywords
+from pcareport.system import collector_paused
 from pcareport.values import path
 from pcareport.write.typesetter import typesetter
 
@@ -15,9 +16,10 @@ if TYPE_CHECKING:
 @shows_keywords
 def analyze(data: Any, **options: Unpack[Keywords]) -> "Analysis":
     """Analyse a file (or several), a frame or an array. The options are the command's."""
-    from pcareport.produce import analysed
+    with collector_paused():
+        from pcareport.produce import analysed
 
-    return analysed(data, options)
+        return analysed(data, options)
 
 
 @shows_keywords
@@ -33,7 +35,7 @@ def report(
     """
     first = [output] if isinstance(output, str | os.PathLike) else output or []
     outputs = [path(name) for name in (*first, *more)]
-    with typesetter(outputs) as helper:
+    with collector_paused(), typesetter(outputs) as helper:
         from pcareport.produce import reported
 
         return reported(data, outputs, options, helper)

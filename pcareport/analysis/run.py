@@ -1,6 +1,7 @@
 """From an open table to an `Analysis`, which is built once from finished parts."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -45,7 +46,7 @@ def run(
     model = fit_model(intake.recipe, estimate, options)
     model = turned(follow_signs(model, baseline) if baseline else model)
     labels, anchor = names_for(model, intake.labels | given_labels, baseline)
-    common = vars(model) | {
+    common: dict[str, Any] = vars(model) | {
         "reading": intake.reading,
         "shape": estimate.shape,
         "adequacy": estimate.adequacy(),

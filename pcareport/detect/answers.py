@@ -9,7 +9,7 @@ from pcareport.detect.evidence import Evidence
 from pcareport.errors import PcaReportError, examples
 from pcareport.formats.numbers import is_marker, parse
 from pcareport.prepare.cells import CLOCK, numbered_answer
-from pcareport.prepare.recipe import Answers
+from pcareport.prepare.recipe import AnswerKind, Answers
 from pcareport.text import say
 from pcareport.words import folded, pattern, word_file
 
@@ -71,7 +71,7 @@ def _covered(cells: Cells, answers: Iterable[str]) -> list[int]:
     return [at for at, own in cells.items() if _is_covered(own, lambda t: folded(t) in known)]
 
 
-Found = list[tuple[str, list[int], Values]]
+Found = list[tuple[AnswerKind, list[int], Values]]
 
 
 def _own_levels(seen: Evidence, cells: Cells) -> Found:
@@ -175,6 +175,10 @@ def _has_degree(words: str) -> bool:
     return _place(words) or bool(re.match(degrees, _plain(words)))
 
 
+def _is_on_scale(cells: Counter[str], place: Place) -> bool:
+    return _is_covered(cells, lambda text: place(text) is not None)
+
+
 def _worded(seen: Evidence, cells: Cells) -> Found:
     found: Found = []
     for place in _scales():
@@ -182,7 +186,7 @@ def _worded(seen: Evidence, cells: Cells) -> Found:
         answers = {
             at: {text: level for text in own if (level := place(text)) is not None}
             for at, own in cells.items()
-            if at not in taken and _is_covered(own, lambda text, on=place: on(text) is not None)
+            if at not in taken and _is_on_scale(own, place)
         }
         for members, levels in _shared_scales(answers):
             # Good, Average and Poor alone are as likely to be grades by which rows are grouped.

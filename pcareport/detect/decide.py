@@ -37,9 +37,8 @@ def decide(seen: Evidence) -> Decision:
     chosen, excluded = grid.columns(options.columns), set(grid.columns(options.exclude))
     supplementary, encoded = grid.columns(options.supplementary), grid.columns(options.dummies)
     own_label, weight, per = map(seen.chosen, (options.id, options.weight, options.per))
-    special = {weight: "weight", per: "divisor"} | dict.fromkeys(encoded, "dummies")
-    special |= dict.fromkeys(supplementary, "supplementary")
-    special.pop(None, None)
+    special = {at: role for at, role in ((weight, "weight"), (per, "divisor")) if at is not None}
+    special |= dict.fromkeys(encoded, "dummies") | dict.fromkeys(supplementary, "supplementary")
 
     notation = _notation(seen, spoken_for={own_label, *seen.groups, *encoded, *excluded})
     found, is_survey = guess_columns(seen, notation, {*chosen, *special} - {*encoded})

@@ -124,7 +124,8 @@ class Dataset:
         if batch.weights is not None:
             losses["no_weight"] = ~(batch.weights > 0)
         if self.recipe.transform and batch.untransformed is not None:
-            losses["transform"] = gaps.all(axis=1) & ~np.isnan(batch.untransformed).any(axis=1)
+            was_complete = ~np.isnan(batch.untransformed).any(axis=1)
+            losses["transform"] = np.asarray(gaps.all(axis=1) & was_complete)
         return losses | {"missing": lost}
 
     def _weights(self, data: Cells) -> Numbers | None:

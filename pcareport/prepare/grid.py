@@ -154,8 +154,8 @@ class Grid:
         """A table made from this one. The first of the frame's columns names its rows."""
         layout = replace(self.layout, names=tuple(names), unnamed=frozenset())
         part = frame_part(frame)
-        same = {"files": self.files, "checksums": self.checksums, "earlier": self.earlier}
-        return Grid(self.origins, layout, part, (part,), key=0, **same | facts)
+        facts = {"files": self.files, "checksums": self.checksums, "earlier": self.earlier} | facts
+        return Grid(self.origins, layout, part, (part,), key=0, **facts)
 
 
 def _work_on(work: Callable[[Iterable[Block]], T], part: Part) -> T:
@@ -191,4 +191,4 @@ class Kept:
             count += 1
             yield last
         if count == 1:
-            self.part = partial(iter, [last])  # type: ignore[assignment]
+            self.part = partial(iter, [last])

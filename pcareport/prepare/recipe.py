@@ -6,6 +6,7 @@ from typing import Literal
 from pcareport.prepare.conditions import Condition
 
 # What a column holds, if it is no measurement.
+AnswerKind = Literal["numbered", "worded", "levels", "ticks"]
 Kind = Literal[
     "text", "private", "category", "attribute", "design",
     "identifier", "index", "year", "date", "rank", "flag",
@@ -16,7 +17,7 @@ Kind = Literal[
 class Answers:
     """The number that each answer stands for, in the columns that share a scale."""
 
-    kind: Literal["numbered", "worded", "levels", "ticks"]
+    kind: AnswerKind
     columns: tuple[str, ...]
     values: dict[str, float | None]  # None for an answer such as "don't know"
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pcareport.errors import PcaReportError
 from pcareport.prepare import rows
-from pcareport.prepare.cells import Cells, Mask, read_cells
+from pcareport.prepare.cells import Cells, Mask, Texts, read_cells
 from pcareport.prepare.grid import Grid
 from pcareport.prepare.recipe import Notation
 from pcareport.text import say
@@ -24,7 +24,8 @@ def turned(
     A line that is not all plain numbers stays text, to be read as any column would be.
     """
     names: list[str] = []
-    numbers, worded = [], {}
+    numbers = []
+    worded: dict[int, Texts] = {}
     for block in grid.blocks():
         cells = read_cells(block, grid, notation)
         cells = cells.only(~rows.blank(cells))

@@ -2,7 +2,7 @@
 
 import json
 import os
-from typing import get_origin
+from typing import Any, get_origin
 
 import numpy as np
 
@@ -76,7 +76,7 @@ def _history_agrees(analysis: Analysis) -> bool:
     p, memory, outline = len(analysis.variables), analysis.memory, analysis.outline
     if any(scores.shape != (analysis.shown,) for scores in analysis.positions.values()):
         return False
-    by_variable: list[object] = []
+    by_variable: list[Any] = []
     if memory:
         by_variable += [*memory.rows.values(), *memory.groups.values()]
         if not all(0 <= at < p for columns in memory.filled.values() for at in columns):
