@@ -77,10 +77,13 @@ def _pages(document: Document) -> Pages:
 
     page, css = html.render(document, placeholder), html.style_sheet(document, "print.css")
     css = html.font_faces(page + css + _logo_text(document), served) + css
-    if not document.summary:
-        return Pages(page, css, resources)
-    alone = html.render(document.with_room(0), placeholder, first_page_only=True)
-    return Pages(page, css, resources, PageOne(alone, html.SQUEEZES, LOWEST, TALLEST))
+    page_one = None
+    if document.summary:
+        alone = html.render(document.with_room(0), placeholder, first_page_only=True)
+        page_one = PageOne(alone, html.SQUEEZES, LOWEST, TALLEST)
+    options = document.options
+    restyled = any((options.css, options.templates, options.logo))
+    return Pages(page, css, resources, page_one, system_fonts=restyled)
 
 
 def _logo_text(document: Document) -> str:

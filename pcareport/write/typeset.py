@@ -6,11 +6,13 @@ This module imports little else, so that a second process can run it: see `types
 import contextlib
 import io
 import logging
+import os
 import re
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from importlib.resources import files
 from types import ModuleType
 from typing import Any
 
@@ -41,6 +43,7 @@ class Pages:
     css: str
     resources: dict[str, bytes] = field(default_factory=dict)  # by URL
     page_one: PageOne | None = None
+    system_fonts: bool = False  # whether the user's styles may name one
 
 
 @dataclass(frozen=True)
@@ -79,7 +82,7 @@ def typeset(pages: Pages, announce_room: Callable[[float], None] | None = None) 
 
     fetcher = Offline(allowed_protocols=["data"], fail_on_errors=True)
     try:
-        with _failures_raised(), _font_configuration() as fonts:
+        with _failures_raised(), _font_configuration(pages.system_fonts) as fonts:
             sheet = weasyprint.CSS(string=pages.css, font_config=fonts, url_fetcher=fetcher)
 
             def lay_out(html: str, more_css: str) -> Any:
@@ -120,14 +123,30 @@ def _fitted(page_one: PageOne, lay_out: Callable[[str, str], Any]) -> tuple[str,
 
 
 @contextlib.contextmanager
-def _font_configuration() -> Iterator[Any]:
+def _font_configuration(system_fonts: bool) -> Iterator[Any]:
     from weasyprint.text.fonts import FontConfiguration
 
-    fonts = FontConfiguration()
+    as_it_is = system_fonts or sys.platform != "linux"  # untried elsewhere
+    with contextlib.nullcontext() if as_it_is else _no_system_fonts():
+        fonts = FontConfiguration()
     try:
         yield fonts
     finally:
         fonts.__del__()  # removes its folder, which must not wait for the collector
+
+
+@contextlib.contextmanager
+def _no_system_fonts() -> Iterator[None]:
+    """Pango would rank every font on the computer, for each size of text, and then use none."""
+    name, before = "FONTCONFIG_FILE", os.environ.get("FONTCONFIG_FILE")
+    os.environ[name] = str(files("pcareport.templates") / "fonts" / "none.conf")
+    try:
+        yield
+    finally:
+        if before is None:
+            os.environ.pop(name, None)
+        else:
+            os.environ[name] = before
 
 
 @contextlib.contextmanager
