@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pcareport.analysis.model import Model
 from pcareport.stats import Array
@@ -37,7 +38,7 @@ def runs_backwards(dates: Sequence[object]) -> bool:
     return sum(b < a for a, b in steps) > sum(b > a for a, b in steps)
 
 
-def by_component(loadings: Array, belongs: Array) -> list[list[int]]:
+def by_component(loadings: Array, belongs: ArrayLike) -> list[list[int]]:
     """The variables in blocks: those closest to each component, largest first; then the rest."""
     sizes = np.abs(loadings).round(12)
     home = np.where(belongs, sizes.argmax(axis=1), sizes.shape[1])

@@ -27,11 +27,14 @@ def section(view: View) -> Section:
     ]
     lead = [_lead(view), _coverage(view), *rotation.consistency(view)]
     guide += [say("loadings.biplot", figure=Reference("biplot"))]
+    # The table stands between the figures, so that it can fill the page that one would leave.
+    before, after = _figures(view)
     blocks: list[Block] = [
         Paragraph(lead, "lead"),
         Paragraph(guide + [caution.text for caution in cautions]),
-        *_figures(view),
+        *before,
         table,
+        *after,
         *rotation.tables(view),
     ]
     if analysis.rotation and view.is_thorough:
@@ -39,14 +42,15 @@ def section(view: View) -> Section:
     return Section("loadings", [*blocks, *_supplementary(view)], cautions)
 
 
-def _figures(view: View) -> list[Figure]:
-    """A paper has no page 1, so its pictures stand here."""
-    figures = [*scores.biplots(view), scores.curves(view, 170), scores.timeline(view, 4)]
-    if view.style == "paper":
-        figures.insert(0, map_figure(view, cast_of(view), 280))
-        if view.final.scores is not None and scores.are_correlations(view):
-            figures.append(scores.circle(view, 270))
-    return list(filter(None, figures))
+def _figures(view: View) -> tuple[list[Figure], list[Figure]]:
+    """The biplot, and the rest. A paper has no page 1, so its pictures stand here too."""
+    first, *further = scores.biplots(view)
+    before, after = [first], [*further, scores.curves(view, 170), scores.timeline(view, 4)]
+    if view.style == "paper" and (score_plot := map_figure(view, cast_of(view), 280)):
+        before.insert(0, score_plot)
+        if scores.are_correlations(view):
+            after.append(scores.circle(view, 270))
+    return before, list(filter(None, after))
 
 
 def _lead(view: View) -> Phrase:

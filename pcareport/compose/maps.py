@@ -40,6 +40,10 @@ class Grouping:
     def are_types(self) -> bool:
         return bool(self.slots)
 
+    def marked(self, highlight: Sequence[str]) -> list[int]:
+        wanted = [Name(name) for name in highlight]
+        return [at for at, name in enumerate(self.names) if name in wanted]
+
 
 @dataclass(frozen=True)
 class Cast:
@@ -53,8 +57,8 @@ class Cast:
 def grouping_of(view: View, rows: Rows) -> Grouping | None:
     found, groups = view.analysis.types, view.analysis.groups
     if found and found.codes is not None:
-        names = [types.type_name(view, at) for at in range(found.count)]
-        return Grouping(names, found.codes, types.legend(view), say("poles.types"), found.slots)
+        letters = [types.type_name(view, at) for at in range(found.count)]
+        return Grouping(letters, found.codes, types.legend(view), say("poles.types"), found.slots)
     if groups is None:
         return None
     held = set(rows.groups[groups.column])
@@ -73,7 +77,7 @@ def cast_of(view: View) -> Cast | None:
     grouping = None if is_few else grouping_of(view, rows)
     if grouping and not (grouping.are_types and view.rows_named):
         subjects = Subjects.of_groups(rows, scores, grouping.codes, len(grouping.names))
-        is_asked_for = any(name in map(Name, view.highlight) for name in grouping.names)
+        is_asked_for = bool(grouping.marked(view.highlight))
         if subjects.displace(view.rows_named) or is_asked_for:
             return Cast(subjects, grouping.names, grouping)
     if not view.rows_named:
@@ -202,7 +206,7 @@ def map_figure(view: View, cast: Cast | None, height: float) -> Figure | None:
 
 
 def _with_means(view: View, plot: Map, subjects: Subjects, grouping: Grouping) -> Map:
-    marked = [at for at, name in enumerate(grouping.names) if name in map(Name, view.highlight)]
+    marked = grouping.marked(view.highlight)
     means = Cloud(
         subjects.scores, grouping.names, plot.cloud.groups, None, None, marked, grouping.slots
     )

@@ -15,7 +15,7 @@ from pcareport.text import Name, Phrase, Text, say
 Plane = tuple[int, int]
 _ALL_ARROWS_UP_TO, _MOST_ARROWS, _MOST_SUPPLEMENTARY = 12, 20, 4
 _REPRESENTED = 0.3  # of a variable's variance, in the plane
-_BIPLOT_HEIGHT, _FURTHER_HEIGHT = 315, 260
+_BIPLOT_HEIGHT, _FURTHER_HEIGHT = 305, 240
 
 
 def biplots(view: View) -> list[Figure]:
@@ -89,7 +89,8 @@ def _biplot(view: View, plane: Plane) -> Figure:
     dots = None
     if rows is not None and axes.scores is not None:
         dots = cloud(view, rows, axes.scores[:, plane], 1_500)
-        notes = [say("note.biplot", noun=view.noun), *notes, *view.sampled(len(dots.points))]
+        if plane == (0, 1):
+            notes = [say("note.biplot", noun=view.noun), *notes, *view.sampled(len(dots.points))]
     first, second = (MapAxis(axes.component(at), axes.shares[at]) for at in plane)
     plot = Biplot(dots, arrows, (first, second), are_correlations(view))
     key = "caption.biplot" if dots else "caption.plane"

@@ -14,8 +14,8 @@ from pcareport.text import Text
 Places = NDArray[np.float64]
 _ANGLES = np.radians(np.arange(0, 360, 22.5))
 _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
-NEAR = (3.0, 7, 13, 21, 31)
-ANYWHERE = (*NEAR, 43, 57, 75, 100, 130, 170)
+NEAR: tuple[float, ...] = (3, 7, 13, 21, 31)
+ANYWHERE: tuple[float, ...] = (*NEAR, 43, 57, 75, 100, 130, 170)
 LEADING = 1.2
 _TOUCHING = 5  # points; a label further from its point than this gets a leader line
 

@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from html import unescape
@@ -14,16 +14,15 @@ import jinja2
 from markupsafe import Markup, escape
 
 from pcareport import fonts
-from pcareport.compose.document import Document, Figure, Table
+from pcareport.compose.document import Document, Figure
 from pcareport.errors import PcaReportError
 from pcareport.formats.textfile import read_text
 from pcareport.options import Options
-from pcareport.shortening import display_width, shortened
-from pcareport.text import Number, Text, format_number, say
+from pcareport.shortening import shortened
+from pcareport.text import Text, say
 from pcareport.version import __version__
+from pcareport.write import html_tables
 
-_LONGEST_NAME = 160
-_TINTS = 6
 _SMALLER = ".first-page { font-size: 8.5pt; line-height: 1.4 } .first-page h1 { font-size: 16pt }"
 _BARER = _SMALLER + ".first-page .footnote, #figure-timeline { display: none }"
 # Tried in turn until page 1 is one page.
@@ -88,7 +87,8 @@ def render(
         say=say,
         split=split,
         unbroken=_unbroken,
-        cells=lambda table: _cells(table, document),
+        cells=lambda table: html_tables.cells(table, voice),
+        column_shares=lambda table: html_tables.column_shares(table, voice),
         numeric_columns=lambda table: [table.is_numeric(at) for at in range(len(table.header))],
     )
     return fonts.printable(page)
@@ -105,9 +105,7 @@ def _unbroken(text: str) -> Markup:
 
 def style_sheet(document: Document, *more: str) -> str:
     palette = document.palette
-    shades = {
-        _tint(step / _TINTS): palette.shade(step / _TINTS) for step in range(-_TINTS, _TINTS + 1)
-    }
+    shades = html_tables.shades(palette)
     colours = {"accent": palette.accent, "tint": palette.tint, "palette": palette, "shades": shades}
     sheets = [
         fill_template(document.options, name, family=fonts.FAMILY, **colours)
@@ -169,41 +167,3 @@ def _environment(overrides: Path | None) -> jinja2.Environment:
         autoescape=jinja2.select_autoescape(),
         undefined=jinja2.StrictUndefined,
     )
-
-
-def _tint(amount: float) -> str:
-    return f"tint{round(max(-1, min(amount, 1)) * _TINTS)}"
-
-
-def _cells(table: Table, document: Document) -> Iterator[list[tuple[str, Text]]]:
-    """Each cell with its CSS classes. Padding lines up decimal points down a column."""
-
-    def decimals(cell: Text) -> int:
-        if not isinstance(cell, Number):
-            return 0
-        return len(format_number(cell.value, cell.style).partition(".")[2])
-
-    most = [max(map(decimals, column)) for column in zip(*table.rows, strict=True)]
-    numeric = [table.is_numeric(at) for at in range(len(most))]
-    for row in table.rows:
-        cells: list[tuple[str, Text]] = []
-        for at, cell in enumerate(row):
-            classes = []
-            if numeric[at]:
-                classes.append("n")
-            elif at and numeric[at - 1]:
-                classes.append("apart")
-            if isinstance(cell, Number):
-                if cell.strong:
-                    classes.append("strong")
-                if cell.bar is not None:
-                    classes.append(_tint(cell.bar))
-                if gap := most[at] - decimals(cell):
-                    classes.append(f"pad{gap}" if decimals(cell) else f"pad{gap} whole")
-                cell = format_number(cell.value, cell.style)
-            elif not table.widths and display_width(words := document.voice.inline(cell)) > 20:
-                classes.append("long")
-                cut = shortened(words, _LONGEST_NAME)
-                cell = cell if cut == words else cut
-            cells.append((" ".join(classes), cell))
-        yield cells
