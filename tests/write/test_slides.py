@@ -99,10 +99,12 @@ def test_with_long_names_everything_fits_and_nothing_overlaps(planted, no_drawin
             assert least_height(shape) <= shape.height.pt
 
 
-def test_against_a_baseline_what_moved_comes_first(planted, no_drawing):
+@pytest.mark.parametrize("fallen", [["v03"], ["v03", "v05"], [f"v0{at}" for at in range(1, 8)]])
+def test_against_a_baseline_what_moved_comes_first(planted, no_drawing, fallen):
     before = 100 + 10 * planted(n=50).set_axis([f"shop {at}" for at in range(50)])
     after = before + planted(n=50, seed=1).to_numpy()
-    after["v03"] *= 0.8
+    after[fallen] *= 0.9
+    after["v03"] *= 0.9
     analysis = pcareport.analyze(after, baseline=pcareport.analyze(before))
     first, second, third, *rest = deck_of(analysis).slides
     assert any("v03" in frame.text and "fell" in frame.text for frame in frames(first))
