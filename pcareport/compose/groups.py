@@ -109,7 +109,7 @@ def _means(view: View, groups: Groups, number: int) -> Table:
         ]
         for at in listed
     ]
-    header = [Name(groups.column), say("marks.size"), *map(view.final.component, axes)]
+    header: list[Text] = [Name(groups.column), say("marks.size"), *map(view.final.component, axes)]
     notes = [say("groups.order", component=view.final.component(leading))]
     if len(axes) < effects.means.shape[1]:
         notes.append(say("groups.some_axes", shown=len(axes), k=effects.means.shape[1]))
@@ -120,10 +120,9 @@ def _means(view: View, groups: Groups, number: int) -> Table:
     profile = analysis.profiles.get(groups.column)
     if profile and (view.complete or len(axes) <= _MOST_AXES):
         most = 1 if view.complete else max(1, _MARKED_ROWS // len(analysis.profiles) // len(listed))
-        may_name_rows = analysis.rows is not None and analysis.rows.labelled
         marks = [
             profile.marks[at][:most]
-            if may_name_rows or effects.sizes[at] >= FEWEST_UNSEEN
+            if view.rows_named or effects.sizes[at] >= FEWEST_UNSEEN
             else None
             for at in listed
         ]
@@ -169,7 +168,7 @@ def _tests(view: View) -> Table:
     ):
         notes.append(say("groups.largest_only", count=MOST_COMPARED))
     columns = ("column", "axis", "between", "f", "df1", "df2", "p", "pairs")
-    header = [say(f"groups.{name}") for name in columns]
+    header: list[Text] = [say(f"groups.{name}") for name in columns]
     if len(rows) == len(starts):  # no follow-ups, so two columns would stand empty
         header, *rows = ([*line[:2], *line[3:7]] for line in (header, *rows))
     return Table("groups", say("caption.group_tests"), header, rows, notes, divided=starts[1:])
@@ -212,7 +211,7 @@ def _correlations(view: View) -> Table:
         ]
         for column, link in scales.items()
     ]
-    header = [say("groups.column"), *map(view.final.component, axes)]
+    header: list[Text] = [say("groups.column"), *map(view.final.component, axes)]
     notes = [say("groups.bold")] if clearest else []
     notes += view.sampled(view.analysis.shape.rows)
     return Table("group_correlations", say("caption.group_correlations"), header, rows, notes)

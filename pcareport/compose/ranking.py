@@ -22,11 +22,11 @@ Listed = list[tuple[Placed, bool]]  # each with whether rows are skipped just ab
 
 def finding(view: View) -> list[Phrase]:
     """For page 1. Anonymous rows' numbers are no finding."""
-    ranking, rows = view.analysis.ranking, view.analysis.rows
-    if ranking is None or rows is None or not rows.labelled:
+    ranking = view.analysis.ranking
+    if ranking is None or not ranking.rows:
         return []
     is_in_headline = _component(ranking) == view.final.component(0) and not view.analysis.groups
-    ends = [] if is_in_headline else [_ends(ranking)]
+    ends = [_ends(ranking)] if view.rows_named and not is_in_headline else []
     return [*ends, *_highlighted(view, ranking)]
 
 

@@ -115,7 +115,7 @@ def _table(view: View, types: Types) -> Table:
 
 def _members(view: View, types: Types) -> list[Block]:
     rows = view.analysis.rows
-    if rows is None or not rows.labelled:
+    if rows is None or not view.rows_named:
         return []
     is_whole = view.analysis.n <= _ALL_NAMED_UP_TO
     most = view.analysis.n if is_whole else min(_MOST_OF_A_TYPE, _ALL_NAMED_UP_TO // types.count)

@@ -73,9 +73,8 @@ def _map(plot: Map, document: Document) -> Json:
         "plane": plot.plane,
         "groups": groups,
         "scale": _scale(cloud, voice),
-        "rows": _rows(cloud, voice) if plot.rows_drawn or cloud.names else None,
+        "rows": _rows(cloud, plot.before, voice) if plot.rows_drawn or cloud.names else None,
         "rowsDrawn": plot.rows_drawn,
-        "before": None if plot.before is None else _rounded(plot.before),
         "means": plot.means and _means(plot.means, voice),
         "attributes": attributes,
         "outlined": plot.outlined,
@@ -84,13 +83,14 @@ def _map(plot: Map, document: Document) -> Json:
     }
 
 
-def _rows(cloud: Cloud, voice: Voice) -> Json:
+def _rows(cloud: Cloud, before: Values | None, voice: Voice) -> Json:
     # Anonymous rows lose their order, which would lead back to the lines of the table.
     order = np.arange(len(cloud.points)) if cloud.names else np.argsort(cloud.points[:, 0])
     codes = cloud.scale.steps if cloud.scale else cloud.codes
     return {
         "points": _rounded(cloud.points[order]),
         "names": _names(cloud.names, voice),
+        "before": None if before is None else _rounded(before[order]),
         "codes": None if codes is None else codes[order].tolist(),
         "highlighted": np.flatnonzero(np.isin(order, cloud.highlighted)).tolist(),
     }

@@ -22,10 +22,10 @@ function line(from, to, kind) {
   return element("svg:line", { x1: from.x, y1: from.y, x2: to.x, y2: to.y, class: kind });
 }
 
-function arrow(from, to) {
-  const angle = Math.atan2(to.y - from.y, to.x - from.x), size = Math.min(6, Math.hypot(to.x - from.x, to.y - from.y));
+function arrow(from, to, kind) {
+  const angle = Math.atan2(to.y - from.y, to.x - from.x), size = Math.min(6, Math.hypot(to.x - from.x, to.y - from.y) / 3);
   const wing = (turn) => [to.x - size * Math.cos(angle + turn), to.y - size * Math.sin(angle + turn)];
-  return element("svg:path", { d: `M${from.x},${from.y}L${to.x},${to.y}M${wing(0.4)}L${to.x},${to.y}L${wing(-0.4)}`, class: "arrow" });
+  return element("svg:path", { d: `M${from.x},${from.y}L${to.x},${to.y}M${wing(0.4)}L${to.x},${to.y}L${wing(-0.4)}`, class: `arrow ${kind}` });
 }
 
 function symbol(style) {
@@ -67,7 +67,8 @@ function outermost(dots, directions) {
 class Labeller {
   constructor(frame, dots, font) {
     this.frame = frame;
-    this.taken = dots.map(({ x, y }) => [x - 3, y - 3, x + 3, y + 3]);
+    this.taken = [];
+    this.keepOff(dots);
     this.ruler = document.createElement("canvas").getContext("2d");
     this.font = font;
   }
@@ -76,7 +77,7 @@ class Labeller {
     const text = [...name].length > 32 ? `${[...name].slice(0, 20).join("")}…${[...name].slice(-10).join("")}` : name;
     this.ruler.font = `${size > FONT ? 700 : 400} ${size}px ${this.font}`;
     const width = this.ruler.measureText(text).width;
-    for (const gap of [size > FONT ? 9 : 5, 14, 24, 36, 52]) {
+    for (const gap of [size > FONT ? 9 : 5, 14, 24, 36]) {
       for (const degrees of [0, 180, 270, 90, 330, 30, 210, 150, 300, 60, 240, 120]) {
         const across = Math.cos((degrees * Math.PI) / 180), down = Math.sin((degrees * Math.PI) / 180);
         const x2 = x + gap * across, y2 = y + gap * down;
@@ -87,6 +88,10 @@ class Labeller {
       }
     }
     return [];
+  }
+
+  keepOff(dots) {
+    for (const { x, y } of dots) this.taken.push([x - 3, y - 3, x + 3, y + 3]);
   }
 
   avoid(from, to) {

@@ -27,14 +27,14 @@ class Explorer {
   }
 
   dotsOf(cloud, isMean) {
-    const { groups, scale, colours, before } = this.data;
+    const { groups, scale, colours } = this.data, before = cloud?.before;
     return (cloud?.points[0] ?? []).map((_, at) => {
       const code = isMean ? at : cloud.codes?.[at], group = groups[code];
       const colour = (!isMean && scale?.shades[code]) || (groups.length || scale ? colours.other : colours.plain);
       return {
         name: cloud.names[at] ?? "",
         scores: cloud.points.map((axis) => axis[at]),
-        before: !isMean && before && before[0][at] !== null ? before.map((axis) => axis[at]) : null,
+        before: before && before[0][at] !== null ? before.map((axis) => axis[at]) : null,
         highlighted: cloud.highlighted.includes(at),
         style: group ?? { colour, shape: 0 },
         about: isMean ? this.data.words.mean : group?.name,
@@ -134,8 +134,8 @@ class Explorer {
       ...across.ticks.map((tick) => element("svg:text", { x: across.place(tick), y: frame.bottom + 13, class: "tick" }, numeral(tick))),
       ...up.ticks.map((tick) => element("svg:text", { x: frame.left - 5, y: up.place(tick) + 3, class: "tick side" }, numeral(tick))),
       ...this.outlines(),
-      ...this.attributes.map((tip) => arrow(origin, tip)),
-      ...this.drawn.filter((dot) => dot.before).map((dot) => arrow(at(dot.before), dot)),
+      ...this.attributes.map((tip) => arrow(origin, tip, "")),
+      ...this.drawn.filter((dot) => dot.before).map((dot) => arrow(at(dot.before), dot, dot.highlighted ? "move ours" : "move")),
       element("svg:g", { class: "dots", "fill-opacity": this.means.length ? 0.6 * opacity : opacity }, ...this.drawn.map((dot) => marker(dot.x, dot.y, radius, dot.style, "dot"))),
       ...this.means.map((dot) => marker(dot.x, dot.y, 5, dot.style, "mean")),
       element("svg:text", { transform: `translate(9 ${frame.bottom / 2}) rotate(-90)`, class: "tick" }, this.data.axes[this.plane[1]].title),
@@ -190,8 +190,9 @@ class Explorer {
       ...labels(ours.slice(0, NAMED_OF_MANY * 2), "name ours", FONT + 1),
       ...labels(this.means.slice(0, ALL_NAMED_UP_TO), "name mean", this.means.length > NAMED_OF_MANY ? FONT : FONT + 1.5),
       ...labels(this.attributes, "name attribute"),
-      ...labels(isFew ? this.drawn : outermost(this.drawn, NAMED_OF_MANY), "name"),
     );
+    if (!isFew) labeller.keepOff(this.drawn);
+    this.notes.append(...labels(isFew ? this.drawn : outermost(this.drawn, NAMED_OF_MANY), "name"));
     this.svg.classList.toggle("searched", found.length > 0);
     this.show(this.sought);
   }
