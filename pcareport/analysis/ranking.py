@@ -32,6 +32,7 @@ class Pull:
 class Placed:
     label: str | int
     rank: int
+    tied: int  # so many others have the same score
     score: float
     standard: float  # of mean 50 and SD 10
     lifts: tuple[Pull, ...]
@@ -81,11 +82,13 @@ def rank_rows(
 
     own = scaled @ coefficients
     places = ranks(own, np.sort(scores)).to_numpy(int)
+    tied = len(scores) + 1 - places - ranks(-own, np.sort(-scores)).to_numpy(int)
     points, is_high = 10 * scaled * coefficients / sd, scaled > 0
     placed = (
         Placed(
             names[at],
             int(places[at]),
+            int(tied[at]),
             float(own[at]),
             float(50 + 10 * (own[at] - mean) / sd),
             _pulls(points[at], is_high[at], 1),

@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-import numpy as np
-
 from pcareport.analysis.ranking import Placed, Pull, Ranking
 from pcareport.compose.document import Block, Figure, Paragraph, Section, Table
-from pcareport.compose.view import SALIENT, View, row_name
+from pcareport.compose.maps import named
+from pcareport.compose.view import View, row_name
 from pcareport.figures.ranking import Bar, RankChart
-from pcareport.stats import Array
-from pcareport.text import Component, Name, Number, Phrase, Reference, Text, display_width, say
+from pcareport.text import Component, Number, Phrase, Reference, Text, display_width, say
 
 _ALL_LISTED_UP_TO, _LISTED_AT_EACH_END = 24, 8
 _ALL_DRAWN_UP_TO, _DRAWN_AT_EACH_END = 60, 20
@@ -47,9 +45,8 @@ def _component(ranking: Ranking) -> Component:
 
 def _ends(ranking: Ranking) -> Phrase:
     def end(placed: Placed) -> Text:
-        tied = sum(other.rank == placed.rank for other in ranking.rows) - 1
         name = row_name(placed.label)
-        return say("ranking.tied", row=name, count=tied) if tied else name
+        return say("ranking.tied", row=name, count=placed.tied) if placed.tied else name
 
     first, last = ranking.rows[0], ranking.rows[-1]
     return say(
@@ -73,12 +70,10 @@ def _highlighted(view: View, ranking: Ranking) -> list[Phrase]:
 
 def _meaning(view: View, ranking: Ranking) -> list[Phrase]:
     axes = view.final if ranking.prefix == "RC" else view.unrotated
-    loadings = axes.standardised[:, ranking.index]
-
-    def strongest(pulls: Array) -> list[Name]:
-        return [view.name(at) for at in np.argsort(-pulls)[:3] if pulls[at] >= SALIENT]
-
-    high, low = strongest(loadings), strongest(-loadings)
+    poles = axes.poles[ranking.index]
+    high, low = (
+        named(view.analysis.variables, end, view.ordered)[:3] for end in (poles.high, poles.low)
+    )
     if high and low:
         return [say("ranking.both", high=high, low=low)]
     if high:
@@ -152,7 +147,7 @@ def _table(view: View, ranking: Ranking) -> Table:
     notes = [say("ranking.arrows")] if view.bilingual else []
     notes += [say("ranking.pull_note"), *_partial(view, listed, each_end)]
     longest = max(display_width(str(placed.label)) for placed, _ in listed)
-    named = 0.15 if longest <= _SHORT_NAME else 0.25
+    for_names = 0.15 if longest <= _SHORT_NAME else 0.25
     header = [say("ranking.rank"), say("ranking.row"), say("ranking.score")]
     return Table(
         "ranking",
@@ -160,7 +155,7 @@ def _table(view: View, ranking: Ranking) -> Table:
         [*header, say("ranking.lifts"), say("ranking.lowers")],
         rows,
         notes,
-        widths=(0.07, named, 0.1, (0.83 - named) / 2, (0.83 - named) / 2),
+        widths=(0.07, for_names, 0.1, (0.83 - for_names) / 2, (0.83 - for_names) / 2),
         divided=[at for at, (_, skips) in enumerate(listed) if skips],
         highlighted=[at for at, (placed, _) in enumerate(listed) if placed.highlighted],
         sortable=True,

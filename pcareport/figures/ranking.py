@@ -52,6 +52,7 @@ class RankChart:
         rank_end = text_width(format_number(bars[-1].rank, "int"), SIZE) + 2
         longest = max(text_width(canvas.words(bar.name), SIZE) for bar in bars)
         name_width = min(longest, width - rank_end - _SCORE_WIDTH - 48)
+        names = iter(canvas.names([bar.name for bar in bars], name_width, SIZE))
         start = rank_end + name_width + _SCORE_WIDTH + 10
         low, high = min(bars[-1].score, _MEAN), max(bars[0].score, _MEAN)
         unit = (width - start) / (high - low)
@@ -69,7 +70,7 @@ class RankChart:
                 canvas.boxes((x, y - pitch / 2), (x + width, y + pitch / 2), palette.tint)
             ink = palette.accent if bar.highlighted else INK
             canvas.text(x + rank_end, y, format_number(bar.rank, "int"), "right", QUIET)
-            canvas.text(x + rank_end + 5, y, canvas.words(bar.name, name_width), "left", ink)
+            canvas.text(x + rank_end + 5, y, next(names), "left", ink)
             canvas.text(x + start - 4, y, format_number(bar.score, "f1"), "right", ink)
             corners.append((x + middle, y - 0.3 * pitch))
             opposites.append((x + middle + (bar.score - _MEAN) * unit, y + 0.3 * pitch))

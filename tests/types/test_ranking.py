@@ -48,6 +48,16 @@ def test_what_lifts_a_row_is_its_largest_term(shops):
         assert lift.high == (standardised.loc[placed.label, own.idxmax()] > 0)
 
 
+def test_the_conclusion_counts_the_ties_at_each_end(planted):
+    frame = planted(n=30).assign(shop=[f"Shop {number}" for number in range(30)])
+    frame.loc[:2, "v01":"v07"] = 4
+    document = compose(pcareport.analyze(frame, rank="PC1"), Options(lang="en"))
+    section = next(section for section in document.sections if section.name == "ranking")
+    highest, lowest = document.voice.inline(section.lead).split("the lowest")
+    assert "tied with 2 more" in highest
+    assert "tied" not in lowest
+
+
 def test_a_long_table_shows_both_ends_and_our_own_shop_and_a_spreadsheet_all(shops):
     frame, _ = shops()
     order = pcareport.analyze(frame).scores["PC1"].sort_values(ascending=False).index.tolist()
