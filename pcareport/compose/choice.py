@@ -31,12 +31,6 @@ def decision(view: View) -> Phrase:
     return say(key, k=k, names=agreeing(view), votes=cast)
 
 
-def variance_kept(view: View) -> Phrase:
-    analysis = view.analysis
-    key = "choice.kept" if analysis.argument.reaches_threshold else "choice.kept_under"
-    return say(key, k=analysis.k, kept=view.kept, threshold=analysis.settings.threshold)
-
-
 def reasons(view: View) -> list[Phrase]:
     """Each criterion that was not followed, with the reason; then the close calls."""
     analysis, argument = view.analysis, view.analysis.argument

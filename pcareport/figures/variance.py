@@ -50,7 +50,7 @@ class Scree:
             end = (x + 10 * side, min(max(y + 24, clear), panel.top - 10))
             canvas.lines([[(x + side, y + 4), end]], QUIET, 0.4)
             canvas.text(end[0], end[1] + 5, say("figure.elbow"), "left" if side > 0 else "right")
-        panel.axis("left", say("term.eigenvalue"))
+        panel.axis("left", say("term.eigenvalue"), number_ticks(canvas, (0, highest), 240))
 
 
 @dataclass(frozen=True)

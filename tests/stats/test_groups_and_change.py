@@ -38,3 +38,27 @@ def test_only_the_largest_groups_and_no_single_rows_are_paired():
 def test_close_components_separate_as_rows_are_added():
     eigenvalues = np.array([4, 2, 1.8, 0.1, 0.1])
     assert [too_close(eigenvalues, n, 3) for n in (100, 10_000)] == [[1], []]
+
+
+def test_the_overall_test_of_two_groups_on_one_component_is_welchs():
+    rng = np.random.default_rng(0)
+    a, b = rng.normal(1, 3, 12), rng.normal(0, 1, 40)
+    test = compare_groups(np.append(a, b)[:, None], np.repeat([0, 1], [12, 40])).overall
+    expected = stats.ttest_ind(a, b, equal_var=False)
+    assert [test.f, test.df1, test.df2, test.p] == pytest.approx(
+        [expected.statistic**2, 1, expected.df, expected.pvalue]
+    )
+
+
+def test_groups_of_unequal_size_and_spread_seldom_differ_by_chance():
+    rng, codes = np.random.default_rng(0), np.repeat(range(3), [10, 30, 100])
+    spread = np.array([3, 1.5, 1])[codes, None]
+    found = [compare_groups(rng.normal(size=(140, 2)) * spread, codes) for _ in range(200)]
+    assert np.mean([each.differ for each in found]) < 0.09
+    assert not any(each.significant or any(each.differing) for each in found if not each.differ)
+
+
+def test_groups_can_differ_on_all_components_together_and_on_none_alone():
+    noise = np.random.default_rng(0).normal(size=(100, 6))
+    effects = compare_groups(np.vstack([noise, noise + 0.24]), np.repeat([0, 1], 100))
+    assert effects.differ and not effects.significant
