@@ -46,7 +46,7 @@ def _of_ratios(view: View, stability: Stability, notes: list[Phrase]) -> Table:
 
 
 def _of_loadings(view: View, stability: Stability, notes: list[Phrase], rotated: bool) -> Table:
-    limits = stability.rotated if rotated else None
+    limits = stability.rotated if rotated else stability.loadings
     if limits is None:
         limits = stability.correlations * view.analysis.fit.spread[:, None]
     axes, count = view.final if rotated else view.unrotated, view.component_count(6)

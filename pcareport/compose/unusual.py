@@ -54,12 +54,18 @@ def effect_of_removal(view: View) -> Phrase | None:
     return say(
         _REMOVAL[removal.effect],
         count=len(found.labels),
-        rows=some([row_name(label) for label in found.labels], 2),
+        rows=_first_rows(found.labels),
         component=Component(removal.component),
         before=removal.before,
         after=removal.after,
         congruence=removal.congruence,
     )
+
+
+def _first_rows(labels: tuple[str | int, ...]) -> object:
+    if isinstance(labels[0], str):
+        return names(labels, 2)
+    return say("unusual.numbered", count=len(labels), rows=some(list(map(str, labels)), 2))
 
 
 def _count(view: View, found: Unusual) -> list[Phrase]:

@@ -15,13 +15,12 @@ def section(view: View) -> Section:
     cautions = _rank_cautions(view)
     doubts = [Caution(10, say("caution.no_structure"))] if analysis.checks.no_structure else []
     argument = [
-        choice.decision(view),
         say("choice.table_none" if view.unscaled else "choice.table", table=Reference("criteria")),
         *(each.text for each in doubts),
         *choice.reasons(view),
     ]
     blocks: list[Block] = [
-        Paragraph([lead], "lead"),
+        Paragraph([lead, choice.decision(view)], "lead"),
         Paragraph([say("variance.terms", **references), *(each.text for each in cautions)]),
         _table(view),
         *_figures(view),

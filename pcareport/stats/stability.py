@@ -24,6 +24,7 @@ class Stability:
     correlations: Array  # 95 % limits: 2 × variables × components
     same_k: float | None  # None where the user fixed k
     rotated: Array | None = None  # 95 % limits of the rotated loadings, likewise
+    loadings: Array | None = None  # 95 % limits, without scaling: the SDs vary too
     block: int = 1  # so many neighbours were drawn together
 
 
@@ -38,7 +39,7 @@ def assess_stability(
 ) -> Stability:
     """Limits for the first `shown` components, from the moments of those resamples."""
     p = len(fit.mean)
-    ratios, correlations, spectra, rotated = [], [], [], []
+    ratios, correlations, spreads, spectra, rotated = [], [], [], [], []
     for moments in drawn:
         again = decompose(moments, scale, leading=shown + 2)
         if not again.rank:
@@ -49,6 +50,7 @@ def assess_stability(
             aligned[:, pair.own] = np.copysign(1, pair.congruence) * candidates[:, pair.other]
         ratios.append(again.ratios[:shown])
         correlations.append(aligned)
+        spreads.append(again.spread[:, None])
         spectra.append(again.eigenvalues)
         if rotation and again.rank >= shown:
             rotated.append(rotation.imitated_by(again.loadings(shown)))
@@ -65,14 +67,21 @@ def assess_stability(
         _correlation_limits(fit, np.array(correlations), z),
         float(np.mean(same_k)) if same_k else None,
         _rotated_limits(fit, rotation, np.array(rotated), z) if rotation and rotated[1:] else None,
+        _loading_limits(fit, np.multiply(correlations, spreads), z) if scale == "none" else None,
         resamples.block,
     )
+
+
+def _loading_limits(fit: Fit, drawn: Array, z: float) -> Array:
+    estimate, reach = fit.loadings(drawn.shape[2]), z * drawn.std(axis=0, ddof=1)
+    lowest, highest = _turned_limits(fit, drawn.shape[2], z) * fit.spread[:, None]
+    return np.array([np.minimum(estimate - reach, lowest), np.maximum(estimate + reach, highest)])
 
 
 def _rotated_limits(fit: Fit, rotation: Rotation, drawn: Array, z: float) -> Array:
     reach = z * drawn.std(axis=0, ddof=1)
     limits = np.array([rotation.loadings - reach, rotation.loadings + reach])
-    most = np.inf if rotation.is_oblique else fit.spread[:, None]
+    most = 1 if not rotation.is_oblique and np.allclose(fit.spread, 1) else np.inf
     return np.clip(limits, -most, most)
 
 
@@ -85,21 +94,19 @@ def _ratio_limits(estimate: Array, drawn: Array, p: int, z: float) -> Array:
     return np.array([np.minimum(low, estimate), np.maximum(high, estimate)])
 
 
-def _correlation_limits(fit: Fit, drawn: Array, z: float) -> Array:
-    def fisher(correlation: Array) -> Array:
-        return np.arctanh(np.clip(correlation, -1 + 1e-12, 1 - 1e-12))
+def _fisher(correlation: Array) -> Array:
+    return np.arctanh(np.clip(correlation, -1 + 1e-12, 1 - 1e-12))
 
+
+def _correlation_limits(fit: Fit, drawn: Array, z: float) -> Array:
     shown = drawn.shape[2]
-    estimate, turned = fisher(fit.correlations(shown)), _turned(fit, shown)
-    reach = z * fisher(drawn).std(axis=0, ddof=1)
+    estimate, reach = _fisher(fit.correlations(shown)), z * _fisher(drawn).std(axis=0, ddof=1)
     low, high = np.tanh([estimate - reach, estimate + reach])
-    # A turned correlation has the error of any correlation, too.
-    error = z / np.sqrt(max(fit.effective_n - 3, 1)) * (np.ptp(turned, axis=0) > 0)
-    lowest, highest = np.tanh([fisher(turned.min(0)) - error, fisher(turned.max(0)) + error])
+    lowest, highest = _turned_limits(fit, shown, z)
     return np.array([np.minimum(low, lowest), np.maximum(high, highest)])
 
 
-def _turned(fit: Fit, shown: int) -> Array:
+def _turned_limits(fit: Fit, shown: int, z: float) -> Array:
     """Correlations with each component, turned towards its neighbours as far as the data allow.
 
     A sample sets close eigenvalues further apart than they are, so resamples turn too little.
@@ -116,7 +123,11 @@ def _turned(fit: Fit, shown: int) -> Array:
     steepest = slopes.max(axis=1)
     across = np.sqrt(correlations**2 @ (slopes / np.maximum(steepest, 1e-300)[:, None]).T ** 2)
     angles = np.outer([-1, -0.5, 0.5, 1], np.arctan(steepest))[:, None]
-    return correlations[:, :shown] * np.cos(angles) + across * np.sin(angles)
+    turned = _fisher(correlations[:, :shown] * np.cos(angles) + across * np.sin(angles))
+    error = np.where(
+        steepest > 0, z / np.sqrt(max(fit.effective_n - 3, 1)), 0
+    )  # of any correlation
+    return np.tanh([turned.min(axis=0) - error, turned.max(axis=0) + error])
 
 
 def too_close(eigenvalues: Array, n: float, k: int) -> list[int]:

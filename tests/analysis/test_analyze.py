@@ -68,7 +68,8 @@ def test_transform_fills_gaps_only_if_the_analysis_did(planted):
     old, new = with_gaps(planted(), 0.03), planted(5, seed=1)
     gappy = new.copy()
     gappy.iloc[2, 0] = np.nan
-    assert analyze(old).transform(gappy).PC1.isna().tolist() == [False, False, True, False, False]
+    dropping = analyze(old, missing="drop")
+    assert dropping.transform(gappy).PC1.isna().tolist() == [False, False, True, False, False]
     imputing = analyze(old, missing="impute")
     assert np.allclose(imputing.transform(gappy), imputing.transform(new), atol=0.6)
     assert np.allclose(imputing.transform(old), imputing.scores)
@@ -130,7 +131,7 @@ def test_the_variable_responsible_and_the_result_without_the_row(planted):
     frame.loc[10, "v02"] = -25
     analysis = analyze(frame)
     first = analysis.unusual.details[0]
-    assert (first.label, first.above, first.below) == (11, (), ("v02",))
+    assert (first.label, first.above, first.below) == (10, (), ("v02",))
     rest = frame.drop(analysis.outliers)
     ratios = PCA(2).fit(standardised(rest)).explained_variance_ratio_
     assert np.allclose(analysis.unusual.ratios_without[:2], ratios)

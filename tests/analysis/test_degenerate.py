@@ -61,7 +61,9 @@ def assert_sound(analysis, tmp_path):
     saved = tmp_path / "saved.json"
     saved.write_text(text := to_json(analysis), "utf-8")  # refuses NaN and infinity
     assert to_json(load(saved)) == text
-    assert np.isfinite(pd.concat(analysis.score_blocks(quality=True))).all(axis=None)
+    assert np.isfinite(pd.concat(analysis.score_blocks(quality=True)).select_dtypes("number")).all(
+        axis=None
+    )
     assert analysis.cumulative.iloc[-1] == pytest.approx(1)
     assert 1 <= analysis.k <= analysis.fit.rank
     if analysis.stability:

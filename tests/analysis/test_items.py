@@ -99,7 +99,7 @@ def test_floors_and_ceilings_make_no_component_of_their_own(planted):
 @pytest.mark.parametrize("n", [5, 60, 1500])
 def test_spearman_is_the_analysis_of_ranks(planted, n, tmp_path):
     table = np.exp(2 * planted(n)).round(2)
-    analysis, ranked = analyze(table, correlation="spearman", k=2), analyze(table.rank(), k=2)
+    analysis, ranked = analyze(table, correlation="spearman", k=2), analyze(table.rank() / n, k=2)
     expected = np.linalg.eigvalsh(table.corr("spearman"))[::-1][: n - 1]
     assert np.allclose(analysis.eigenvalues, expected)
     assert np.allclose(analysis.scores, ranked.scores, atol=0.03 if n > 257 else 1e-9)

@@ -41,7 +41,10 @@ def test_weights_enter_every_figure(planted):
     assert analysis.reliability[0].alpha == pytest.approx(4 / 3 * (1 - own.trace() / own.sum()))
     plain = analyze(table, k=2)
     assert analysis.retention.noise[0] > plain.retention.noise[0]
-    assert analysis.checks.loading_margin > 1.1 * analyze(table, rotate="varimax").checks.loading_margin
+    assert (
+        analysis.checks.loading_margin
+        > 1.1 * analyze(table, rotate="varimax").checks.loading_margin
+    )
 
 
 def test_the_unit_of_the_weights_changes_nothing(planted):

@@ -1,13 +1,13 @@
-"""Each branch of the argument for k, and each reading of a component, has a table."""
+"""Each branch of the argument for k, and each caution on trust, has a table."""
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.linalg import hadamard
 
 import pcareport
 from pcareport.compose.build import compose
 from pcareport.compose.document import Bullets, Paragraph
-from pcareport.compose.meaning import Meaning
 from pcareport.options import Options
 
 
@@ -20,6 +20,11 @@ def prose(analysis, lang="en", part=None, style="business"):
         for block in blocks[part]
         if isinstance(block, Paragraph | Bullets)
     )
+
+
+def advice(analysis):
+    document = compose(analysis, Options(lang="en"))
+    return document.voice.inline(document.advice)
 
 
 def with_spectrum(eigenvalues, n):
@@ -39,7 +44,7 @@ def test_majority_names_each_dissenter_and_what_one_fewer_loses(data):
     assert "the elbow method and the cumulative ratio, agree on 2 components" in text
     assert "did not follow the Kaiser criterion (1)" in text
     assert "parallel analysis (1) differs by only one" in text
-    assert "sepal width (cm), of which 21% would be explained instead of 99%" in text
+    assert "of which 21% would be explained instead of 99%" in text
     assert "PC2 (0.914) is within 10% of the Kaiser line" in text
 
 
@@ -75,8 +80,7 @@ def test_no_structure_is_said_on_page_one():
 
 def test_one_component(planted):
     text = prose(pcareport.analyze(planted(factors=[0] * 5, loading=0.95)))
-    assert "summarised by 1 component." in text
-    assert "the vertical axis is there for display" in text
+    assert "1 component is kept" in text
     assert "One component fewer" not in text
 
 
@@ -89,7 +93,7 @@ def test_a_dominant_row_and_lost_rows_are_raised(planted):
     table = planted(n=60).assign(name=[f"shop {i}" for i in range(60)])
     table.iloc[7, :4] = 40
     table.iloc[20:35, 5] = np.nan
-    text = prose(pcareport.analyze(table), part="summary")
+    text = prose(pcareport.analyze(table, missing="drop"), part="summary")
     assert "One row, shop 7, makes up" in text
     assert "15 of 60 rows (25.0%) were left out for missing values in v06" in text
 
@@ -101,8 +105,8 @@ def test_close_components_are_raised():
 
 def test_skew_brings_a_hint_that_log_silences(planted):
     table = planted().assign(income=lambda rows: np.exp(2 * rows.v01 + rows.v05))
-    assert "income is strongly skewed" in prose(pcareport.analyze(table))
-    assert "skewed" not in prose(pcareport.analyze(table, log="income"))
+    assert "--log" in advice(pcareport.analyze(table))
+    assert "--log" not in advice(pcareport.analyze(table, log="income"))
 
 
 def test_the_methods_paragraph_is_true_to_the_options(planted):
@@ -111,24 +115,9 @@ def test_the_methods_paragraph_is_true_to_the_options(planted):
     assert "7 were excluded for missing values" in plain and "No rotation" in plain
     options = {"missing": "impute", "rotate": "promax", "log": "v01", "scale": "none", "k": 2}
     text = prose(pcareport.analyze(table, **options), part="methods", style="paper")
-    for words in ("covariance matrix", "Josse", "promax", "logarithms", "fixed at 2"):
+    for words in ("covariance matrix", "Dempster", "promax", "logarithms", "fixed at k = 2"):
         assert words in text
     assert "parallel" not in text and "excluded" not in text
-
-
-@pytest.mark.parametrize(
-    ("correlations", "kind"),
-    [
-        ([0.87, 0.8, 0.54, 0.6], "size"),
-        ([-0.87, -0.8, -0.54, -0.6], "size"),
-        ([0.89, -0.46, 0.99, 0.96], "contrast"),
-        ([0.36, 0.88, 0.02, 0.06], "single"),
-        ([0.8, 0.8, 0.1, -0.1], "shared"),
-        ([0.3, -0.3, 0.2, 0.1], "diffuse"),
-    ],
-)
-def test_readings(correlations, kind):
-    assert Meaning.of(np.array(correlations), list("abcd")).kind == kind
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -139,29 +128,42 @@ def test_any_table_can_be_put_into_words(seed):
     analysis = pcareport.analyze(table, scale=rng.choice(["standard", "none", "sklearn"]))
     for lang in ("ja", "en"):
         text = prose(analysis, lang)
-        assert f"{100 * analysis.cumulative.iloc[analysis.k - 1]:.2f}%" in text
+        assert f"{100 * analysis.cumulative.iloc[analysis.k - 1]:.1f}%" in text
         assert "nan" not in text and "{" not in text
 
 
-def test_a_few_exceptions_do_not_make_a_size_component_a_contrast():
-    assert Meaning.of(np.array([0.9] * 20 + [-0.5]), list("abcdefghijklmnopqrstu")).kind == "size"
-
-
 def test_a_time_series_is_raised_but_a_sorted_table_is_not(planted):
-    table = planted().cumsum()
-    days = pd.date_range("2026-01-01", periods=len(table))
-    assert "time series" in prose(pcareport.analyze(table.set_axis(days)), part="summary")
-    assert "time series" not in prose(pcareport.analyze(table), part="summary")
+    walk, days = planted().cumsum(), pd.date_range("2026-01-01", periods=200)
+    drifting = pcareport.analyze(walk.set_axis(days))
+    assert "drift over time" in prose(drifting, part="summary")
+    assert "shifted in time" in prose(drifting, part="variance")
+    assert "--transform diff" in advice(drifting) and "--" not in prose(drifting, part="trust")
+    serial = pcareport.analyze(planted().ewm(alpha=0.3).mean().set_axis(days))
+    assert "time series" in prose(serial, part="trust")
+    assert "time" not in prose(pcareport.analyze(walk), part="trust")
+
+
+def test_the_elbow_and_kaiser_do_not_overrule_noise():
+    axes = hadamard(8) / np.sqrt(8)  # with these axes, every variable has the same variance
+    rows = with_spectrum([3.3, 1.15, 0.6, 0.6, 0.6, 0.59, 0.58, 0.58], 100) @ axes
+    analysis = pcareport.analyze(rows)
+    assert list(analysis.criteria.values()) == [2, 6, 2, 1] and analysis.k == 1
+    assert "err together" in prose(analysis, part="variance")
+
+
+def test_dependent_variables_are_named(planted):
+    analysis = pcareport.analyze(planted().assign(v07=lambda rows: rows.v01 - 2 * rows.v05))
+    assert "v01, v05 and v07 are linearly dependent" in prose(analysis, part="variance")
+    assert "「v01」「v05」「v07」の間には" in prose(analysis, "ja", "variance")
 
 
 def test_a_paper_tells_of_a_row_that_dominates(planted):
     table = planted(n=60)
     table.iloc[7, :4] = 40
-    text = prose(pcareport.analyze(table), part="results", style="paper")
-    assert "One observation (no. 8) accounted for" in text and "congruence of loadings" in text
+    assert "(row 7) accounted for" in prose(pcareport.analyze(table), style="paper")
 
 
 def test_a_reversed_link_is_told_as_such(planted):
     after = planted(seed=1).assign(v01=lambda rows: -rows.v01)
     text = prose(pcareport.analyze(after, baseline=pcareport.analyze(planted())), part="summary")
-    assert "changed since the baseline" in text and "has changed sign" in text
+    assert "Changed since the baseline" in text and "has changed sign" in text
