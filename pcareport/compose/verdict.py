@@ -7,7 +7,7 @@ from pcareport.analysis.new_rows import new_unit
 from pcareport.analysis.result import Analysis
 from pcareport.compose.types import name_of
 from pcareport.compose.view import View
-from pcareport.stats.periods.levels import MATERIAL_GROWTH
+from pcareport.stats.periods.levels import MATERIAL_GROWTH, MATERIAL_SHIFT
 from pcareport.text import Component, Name, Number, Phrase, names, say, some
 
 Sentences = list[Phrase]
@@ -257,7 +257,7 @@ def _row_item(move: RowMove) -> Phrase:
 
 
 def _amount(move: Level | RowMove) -> Phrase:
-    if move.growth is None:
+    if move.growth is None or (abs(move.growth) < 0.005 and abs(move.shift) >= MATERIAL_SHIFT):
         return say("change.in_sds", value=move.shift)
     key = "change.percent" if abs(move.growth) >= 0.0995 else "change.small_percent"
     return say(key, value=100 * move.growth)

@@ -1,6 +1,8 @@
+import re
 import runpy
 import shutil
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pdfplumber
 
@@ -33,3 +35,13 @@ def test_the_first_pages_tell_the_story(command, tmp_path):
                 (page,) = pdf.pages
                 text = " ".join(page.extract_text().split())
             assert printed in text.replace("“", "").replace("”", "")
+
+
+def test_the_scheduled_task_makes_up_for_a_missed_month():
+    page = (EXAMPLE / "README.md").read_text("utf-8")
+    task = ElementTree.fromstring(re.search("<Task .*</Task>", page, re.S)[0])
+    settings = {each.tag.partition("}")[2]: each.text for each in task.find("{*}Settings")}
+    assert settings["StartWhenAvailable"] == "true"
+    assert settings["DisallowStartIfOnBatteries"] == settings["StopIfGoingOnBatteries"] == "false"
+    assert len(task.find(".//{*}Months")) == 12
+    assert all("libharfbuzz-subset0" in line for line in page.splitlines() if "libpango" in line)

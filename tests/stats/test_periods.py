@@ -27,9 +27,9 @@ def test_the_tests_of_levels_agree_with_scipy():
     paired = paired_levels_differ(before, after, weights, np.zeros(200, bool))
     assert list(paired) == list(stats.ttest_rel(after, before).pvalue < ALPHA / 200)
     samples = (Sample(Distribution.of(x, weights), np.full(200, 30), 30) for x in (before, after))
-    welch = stats.ttest_ind(after, before, equal_var=False).statistic
+    welch = stats.ttest_ind(after, before, equal_var=False).pvalue
     differ = levels_differ(*samples)
-    assert list(differ) == list(np.abs(welch) > stats.t.isf(ALPHA / 400, 29))
+    assert list(differ) == list(welch < ALPHA / 200)
     assert 0 < differ.sum() < paired.sum() < 200
 
 

@@ -12,7 +12,7 @@ from pcareport.stats.periods.levels import Flags, growth
 
 LISTED = 6
 _STANDS_OUT = 3  # robust z
-_NOTICEABLE = 0.005  # less would print as 0 %
+_LEAST_GROWTH, _LEAST_SHIFT = 0.005, 0.05  # less would print as nothing
 
 
 def jumps(sides: Sides, pairs: Pairs) -> tuple[RowMove, ...]:
@@ -40,12 +40,12 @@ def rises_and_falls(
     if pairs.are_scores:
         return (), ()
     pairs = replace(pairs, known=pairs.known & ~in_new_units)
-    overall = _overall(pairs)
+    overall, least = _overall(pairs), _LEAST_GROWTH if _in_per_cent(pairs) else _LEAST_SHIFT
     rises, falls = (
         tuple(
             _overall_move(pairs, row, overall[row])
             for row in np.argsort(-sign * overall, kind="stable")[:LISTED]
-            if sign * overall[row] >= _NOTICEABLE
+            if sign * overall[row] >= least
         )
         for sign in (1, -1)
     )

@@ -47,17 +47,19 @@ class Sample:
 def levels_differ(before: Sample, after: Sample, alpha: float = ALPHA) -> Flags:
     """Welch's (1947) test, with Bonferroni's correction."""
     then, now = before.distribution, after.distribution
-    error = np.sqrt(then.sd**2 / before.for_means + now.sd**2 / after.for_means)
-    # The smaller period's degrees of freedom: Satterthwaite's raise false alarms on a few rows.
-    n = np.minimum(before.for_means, after.for_means)
-    return _significant(now.mean - then.mean, error, n, alpha)
+    sizes = np.maximum([before.for_means, after.for_means], 1.5)
+    variances = np.array([then.sd, now.sd]) ** 2 / sizes
+    shares = variances / variances.sum(axis=0)
+    # Capped, since a few rows that happen to agree would otherwise borrow the other side's.
+    freedom = np.minimum(1 / (shares**2 / (sizes - 1)).sum(axis=0), 2 * (sizes.min(axis=0) - 1))
+    return _significant(now.mean - then.mean, np.sqrt(variances.sum(axis=0)), freedom, alpha)
 
 
 def paired_levels_differ(before: Array, after: Array, weights: Array, amounts: Flags) -> Flags:
     """Student's paired test. Amounts are compared by growth, so that each unit has one voice."""
     changes = Distribution.of(np.where(amounts, growth(before, after), after - before), weights)
     n = weights.sum() ** 2 / (weights @ weights)
-    return _significant(changes.mean, changes.sd / np.sqrt(n), n)
+    return _significant(changes.mean, changes.sd / np.sqrt(n), n - 1)
 
 
 def growth(before: Array, after: Array) -> Array:
@@ -72,11 +74,11 @@ def spreads_differ(before: Sample, after: Sample) -> Flags:
     sizes = np.maximum([before.for_spreads, after.for_spreads], 2)
     tails = np.maximum(np.maximum(then.kurtosis, now.kurtosis), 3)
     error = np.sqrt((tails - 1) / 4 * (1 / (sizes - 1)).sum())
-    return _significant(np.log(now.sd / then.sd), error, sizes.min())
+    return _significant(np.log(now.sd / then.sd), error, sizes.min() - 1)
 
 
-def _significant(gap: Array, error: Array, n: Array | float, alpha: float = ALPHA) -> Flags:
-    chance = 2 * stdtr(np.maximum(n - 1, 1), -np.abs(gap) / np.maximum(error, 1e-150))
+def _significant(gap: Array, error: Array, freedom: Array | float, alpha: float = ALPHA) -> Flags:
+    chance = 2 * stdtr(np.maximum(freedom, 1), -np.abs(gap) / np.maximum(error, 1e-150))
     return np.less(chance, alpha / len(gap))
 
 
