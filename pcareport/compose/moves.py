@@ -28,8 +28,8 @@ def first_page(view: View) -> list[Block]:
         return []
     headline, points = news(view, comparison)
     is_calm = comparison.verdict == "unchanged" and not comparison.identical
-    role = "verdict" if is_calm and not doubts(view.analysis) else "alert"
-    blocks: list[Block] = [Paragraph(headline, role)]
+    is_calm = is_calm and not doubts(view.analysis)
+    blocks: list[Block] = [Paragraph(headline, "verdict" if is_calm else "alert")]
     if comparison.identical:
         return blocks
     blocks.append(Bullets([reduce(_joined, point) for point in points], "findings"))

@@ -128,7 +128,7 @@ class Trend:
 
 def _scale(canvas: Canvas, series: Series) -> tuple[Range, Ticks]:
     """At least a fifth of the level, so that noise does not look like a trend."""
-    low, high = np.nanmin(series.values), np.nanmax(series.values)
+    low, high = float(np.nanmin(series.values)), float(np.nanmax(series.values))
     reach = max(0.6 * (high - low), abs(high + low) / 20, 1e-9)
     span = ((low + high) / 2 - reach, (low + high) / 2 + reach)
     if series.are_shares:

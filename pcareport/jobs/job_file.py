@@ -92,7 +92,7 @@ def _check_value(key: str, value: object, file: str) -> None:
         entries = value if isinstance(value, list) and key in ("data", "output") else [value]
         if not entries or not all(isinstance(entry, str) and entry.strip() for entry in entries):
             raise PcaReportError(say("error.job_text", file=file, key=key))
-        if re.search(r"[\x00-\x1f]", "".join(entries)):
+        if re.search(r"[\x00-\x1f]", "".join(map(str, entries))):
             raise PcaReportError(say("error.job_escape", file=file, key=key))
 
 

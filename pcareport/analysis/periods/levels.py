@@ -60,10 +60,12 @@ def compare_levels(sides: Sides) -> Levels:
     each = tuple(
         Level(
             name,
-            *means[:, at].tolist(),
+            float(means[0, at]),
+            float(means[1, at]),
             float(growth[at]) if has_growth[at] else None,
             float(shifts[at]),
-            *counts[:, at].tolist(),
+            int(counts[0, at]),
+            int(counts[1, at]),
         )
         for at, name in enumerate(variables)
     )

@@ -123,7 +123,7 @@ class Sides:
         after = unlogged(self.now, rows.values[places])[:, self.ours]
         known = _known(labels, earlier.filled, len(self.then.variables))[:, self.theirs]
         known &= _known(labels, present.filled, len(self.now.variables))[:, self.ours]
-        amounts = (((before >= 0) & (after >= 0)) | ~known).all(axis=0)
+        amounts = np.where(known, np.minimum(before, after), 0).min(axis=0) >= 0
         return Pairs(labels, places, weights_of(rows)[places], before, after, False, amounts, known)
 
     def _paired_scores(self, rows: Rows) -> Pairs | None:
