@@ -77,8 +77,34 @@ def test_without_a_client_and_with_empty_or_tiny_partitions(table, tmp_path):
     frame = dd.from_map(lambda at: pieces[at], range(5), meta=table[:0])
     ours, theirs = pcareport.report(frame, tmp_path / "a.csv"), pcareport.analyze(table)
     assert_same(ours, theirs)
-    assert_same_scores(pd.read_csv(tmp_path / "a.csv", index_col=0), theirs.scores)
+    assert_same_scores(pd.read_csv(tmp_path / "a.csv", index_col=0), theirs.score_table)
     assert_same_scores(theirs.transform(frame).dropna(), theirs.scores)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"weight": "v07"}, {"per": "v07"}, {"transform": "clr", "top": 4}, {"dummies": "area"}],
+    ids=str,
+)
+def test_preparation_gives_what_it_gives_in_one_process(client, table, options):
+    table["v01"] += 100
+    ours = pcareport.analyze(dd.from_pandas(table, npartitions=4), **options)
+    assert_same_scores(ours.scores, pcareport.analyze(table, **options).scores)
+
+
+def test_a_ledger_is_pivoted_across_partitions(client, table):
+    wide = table.drop(columns="area").dropna().head(200)
+    halves = wide.melt("shop").assign(value=lambda lines: lines.value / 2)
+    ledger = dd.from_pandas(pd.concat([halves, halves], ignore_index=True), npartitions=5)
+    ours = pcareport.analyze(ledger, pivot="shop,variable,value")
+    assert_same_scores(ours.scores.sort_index(), pcareport.analyze(wide).scores.sort_index())
+
+
+def test_what_needs_other_partitions_is_refused_with_the_reason(table):
+    frame = dd.from_pandas(table, npartitions=2)
+    for options in ({"transform": "diff"}, {"join": table[["shop"]].assign(size="large")}):
+        with pytest.raises(pcareport.PcaReportError, match="Dask"):
+            pcareport.analyze(frame, **options)
 
 
 def test_what_is_no_table_is_refused(table):

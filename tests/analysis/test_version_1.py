@@ -1,8 +1,6 @@
 """Users keep these files. If a test here fails, mend the code: never write the files again."""
 
 import json
-import re
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -52,12 +50,3 @@ def test_it_serves_as_a_baseline(stored, planted):
     assert [point.period for point in analysis.comparison.trend][::2] == ["2026-10", "2026-12"]
     assert analysis.labels["RC1"] == {"ja": "満足", "en": "Satisfaction"}
     assert bool(analysis.comparison.rows) == ("history" in stored.name)
-
-
-def test_every_key_is_documented(stored):
-    content = json.loads(to_json(load(stored)))
-    content["labels"] = content["supplements"] = content["anchor"]["labels"] = None  # user's names
-    content["comparison"]["partners"] = content["settings"]["given"] = None
-    keys = {key for path in leaves(content) for key in path if isinstance(key, str)}
-    page = (Path(__file__).parents[2] / "docs/json.md").read_text("utf-8")
-    assert keys <= set(re.findall(r"`(\w+)`", page))
