@@ -89,7 +89,8 @@ def _intervals(view: View) -> Sentences:
     stability = view.analysis.stability
     if stability is None:
         return []
-    told = [say("methods.bootstrap", count=stability.resamples)]
+    key = "methods.bootstrap_none" if view.unscaled else "methods.bootstrap"
+    told = [say(key, count=stability.resamples)]
     if stability.block > 1:
         told.append(say("methods.blocks", length=stability.block))
     if stability.rotated is not None:
