@@ -12,8 +12,8 @@ import pypdfium2
 from PIL import Image, ImageOps
 
 HERE = Path(__file__).parent
-PICTURED = (("shops.pdf", 0), ("brands.pdf", 0), ("wine.pdf", 3), ("monthly/sample-2026-10.pdf", 0))
-MONTHS = ["2025-11", "2025-12", *(f"2026-{month:02}" for month in range(1, 11))]
+PICTURED = (("shops.pdf", 0), ("brands.pdf", 0), ("wine.pdf", 3), ("monthly/sample-2026-04.pdf", 0))
+MONTHS = ["2025-11", "2025-12", *(f"2026-{month:02}" for month in range(1, 5))]
 
 
 def run(command, folder):
@@ -25,8 +25,8 @@ def monthly_sample():
         ignored = shutil.ignore_patterns("history", "out")
         folder = shutil.copytree(HERE / "monthly", Path(scratch, "monthly"), ignore=ignored)
         for month in MONTHS:
-            run(f"pcareport run job.toml --period {month} --date 2026-11-03", folder)
-        shutil.copyfile(folder / "out/2026-10.pdf", HERE / "monthly/sample-2026-10.pdf")
+            run(f"pcareport run job.toml --period {month} --date 2026-05-03", folder)
+        shutil.copyfile(folder / "out/2026-04.pdf", HERE / "monthly/sample-2026-04.pdf")
 
 
 def picture():

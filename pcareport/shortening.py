@@ -8,7 +8,7 @@ from functools import lru_cache
 
 LONGEST = 60  # half-width places
 _SHORT = 20  # a name this short keeps everything but its unit
-_LONG_STEM, _ONE_LINE = 12, 36
+_LONG_STEM, _ONE_LINE = 12, 34
 _GRID = re.compile(r"(.+?)(?:\s*[\[［]([^\[\]［］]+)[\]］]|\s+[-–—]\s+(.+))", re.DOTALL)
 _NOTE = re.compile(r"\s*(?:[(（][^()（）]*[)）]|[\[［][^\[\]［］]*[\]］]|【[^【】]*】)")
 _UNIT = re.compile(r"\s*.([^\d\u3040-\u9fff]{1,5}\d?|[十百千万億兆]*[円人件個台回歳点分日年度]).")

@@ -8,7 +8,7 @@ from typing import Literal
 
 from pcareport.analysis.parts import Labels
 from pcareport.figures.panel import Plot
-from pcareport.figures.style import FULL_WIDTH, LOWEST, TALLEST, Palette
+from pcareport.figures.style import FULL_WIDTH, Palette
 from pcareport.options import Options
 from pcareport.text import Number, Phrase, Text, Voice, say
 
@@ -70,7 +70,8 @@ class Figure:
     width: float = FULL_WIDTH
     note: Sequence[Text] = ()
     single_column: bool = False  # when written alone for a journal
-    elastic: bool = False  # on a printed page 1 it takes whatever room the text leaves
+    # With a least height it is elastic: on a printed page 1 it takes the room that the text leaves.
+    least_height: float = 0
     description: Text | None = None  # for a screen reader, where there is no caption
 
     @property
@@ -127,9 +128,10 @@ class Document:
 
     def with_room(self, points: float) -> "Document":
         """With the elastic figure at its lowest, plus the room that page 1 then has left."""
-        height = min(LOWEST + points, TALLEST)
         summary = [
-            replace(block, height=height) if isinstance(block, Figure) and block.elastic else block
+            replace(block, height=block.least_height + points)
+            if isinstance(block, Figure) and block.least_height
+            else block
             for block in self.summary
         ]
         return replace(self, summary=summary)

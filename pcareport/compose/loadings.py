@@ -26,7 +26,8 @@ def section(view: View) -> Section:
         say(f"loadings.terms_{analysis.settings.scale}", table=Reference(table.name))
     ]
     lead = [_lead(view), _coverage(view), *rotation.consistency(view)]
-    guide += [say("loadings.biplot", figure=Reference("biplot"))]
+    key = "loadings.plane" if analysis.rows is None else "loadings.biplot"
+    guide.append(say(key, figure=Reference("biplot")))
     # The table stands between the figures, so that it can fill the page that one would leave.
     before, after = _figures(view)
     blocks: list[Block] = [

@@ -32,7 +32,6 @@ class Grouping:
 
     names: Sequence[Text]
     codes: NDArray[np.intp]  # each held row's place in `names`, or −1
-    keys: Sequence[Text]  # for a legend
     title: Text
     slots: Sequence[int] = ()
 
@@ -58,14 +57,14 @@ def grouping_of(view: View, rows: Rows) -> Grouping | None:
     found, groups = view.analysis.types, view.analysis.groups
     if found and found.codes is not None:
         letters = [types.type_name(view, at) for at in range(found.count)]
-        return Grouping(letters, found.codes, types.legend(view), say("poles.types"), found.slots)
+        return Grouping(letters, found.codes, say("poles.types"), found.slots)
     if groups is None:
         return None
     held = set(rows.groups[groups.column])
     present = [name for name in groups.names if name in held]
     names = [Name(name) for name in present]
     codes = pd.Index(present).get_indexer(rows.groups[groups.column])
-    return Grouping(names, codes, names, Name(groups.column))
+    return Grouping(names, codes, Name(groups.column))
 
 
 def cast_of(view: View) -> Cast | None:
@@ -119,7 +118,7 @@ def cloud(view: View, rows: Rows, points: Array, most: int = _MOST_POINTS) -> Cl
         return replace(plain, scale=replace(scale, values=scale.values[drawn]))
     if grouping is None or len(grouping.names) > len(MARKERS):
         return plain
-    return replace(plain, groups=grouping.keys, codes=grouping.codes[drawn], slots=grouping.slots)
+    return replace(plain, groups=grouping.names, codes=grouping.codes[drawn], slots=grouping.slots)
 
 
 def in_time_order(rows: Rows) -> NDArray[np.intp]:
@@ -188,6 +187,8 @@ def map_figure(view: View, cast: Cast | None, height: float) -> Figure | None:
     says_something = cast or found or dots.scale or dots.highlighted
     if not (says_something or view.style == "paper"):
         return None
+    if found and dots.groups and not view.bilingual:  # two languages leave no room for the marks
+        dots = replace(dots, groups=types.legend(view))
     plot = Map(dots, captioned(view, axes), outlined=bool(found))
     if dots.names and len(dots.points) < len(rows.names):
         plot = replace(plot, everyone=cloud(view, rows, axes.scores, _MOST_SEARCHED))

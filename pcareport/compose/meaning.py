@@ -122,7 +122,7 @@ def poles_table(view: View, cast: Cast | None, count: int, most: int) -> Table:
         who = cast.grouping.title if cast.grouping else view.noun
         header = [say("poles.lowest", who=who), *header, say("poles.highest", who=who)]
         outer = _share_for_names(cast, count)
-        widths = (0.09, outer, 0.455 - outer, 0.455 - outer, outer)
+        widths = (0.08, outer, 0.46 - outer, 0.46 - outer, outer)
     notes = [say("note.faint")] if any(poles.is_faint for poles in axes.poles[:count]) else []
     if count < view.analysis.k:
         notes.append(say("note.components", shown=count, k=view.analysis.k))
@@ -135,7 +135,7 @@ def _share_for_names(cast: Cast, count: int) -> float:
     shown = [one for at in range(count) for end in (-1, 1) for one in cast.subjects.at_end(at, end)]
     names = [name for at in shown if isinstance(name := cast.names[at], Name)]
     longest = max((display_width(name.text) for name in names), default=0)
-    return 0.14 if longest <= 12 else 0.2
+    return 0.15 if longest <= 12 else 0.2
 
 
 def _title(view: View, index: int) -> Text:

@@ -11,10 +11,14 @@ from pcareport.compose.moves import first_page
 from pcareport.compose.scores import timeline, variables_figure
 from pcareport.compose.source import omissions
 from pcareport.compose.view import View
+from pcareport.figures.cloud import ALL_NAMED_UP_TO
+from pcareport.figures.map import Map
+from pcareport.figures.style import LOWEST
 from pcareport.shortening import shared_question
 from pcareport.text import Name, Number, Phrase, Text, say
 
-_MAP_HEIGHT = 290  # where no typesetter says how much room there is
+_MANY_NAMES = 30
+_MAP_HEIGHT = 290  # unless a typesetter finds more room
 
 
 def key_figures(view: View) -> list[tuple[Text, Text]]:
@@ -59,7 +63,7 @@ def blocks(
         page.append(Paragraph([say("summary.note", note=note)], "note"))
     moves = next((block for block in news if isinstance(block, Figure)), None)
     picture = moves or map_figure(view, cast, _MAP_HEIGHT) or variables_figure(view, _MAP_HEIGHT)
-    picture = replace(picture.unnumbered(), elastic=True)
+    picture = replace(picture.unnumbered(), least_height=_least_height(picture, bool(news)))
     if news:
         page += [picture, Paragraph(headline(view, cast))]
     else:
@@ -70,6 +74,13 @@ def blocks(
     if picture.name != "sets" and not (news and view.bilingual):
         page.append(poles_table(view, cast, *_detail(view, cast, bool(news))))
     return page + _closing(view, raised)
+
+
+def _least_height(picture: Figure, has_news: bool) -> float:
+    """A map with a name on each of many rows is worth more than the text that it displaces."""
+    names = picture.plot.cloud.names if isinstance(picture.plot, Map) else ()
+    is_crowded = _MANY_NAMES <= len(names) <= ALL_NAMED_UP_TO
+    return _MAP_HEIGHT if is_crowded and not has_news else LOWEST
 
 
 def _detail(view: View, cast: Cast | None, has_news: bool) -> tuple[int, int]:

@@ -89,6 +89,9 @@ class Compass:
     def _ends(self, axis: MapAxis, room: float) -> list[list[str]]:
         ends = []
         for caption, brief in zip((axis.low, axis.high), axis.briefly, strict=True):
+            if caption and _width(line := [self.canvas.words(caption)]) <= room:
+                ends.append(line)
+                continue
             if caption and brief and _width(self.canvas.voice.lines(caption)) > room:
                 caption = brief
             ends.append(self.canvas.wrapped(caption, room, LARGE) if caption else [])

@@ -23,8 +23,8 @@ from pcareport.text import Text, say
 from pcareport.version import __version__
 from pcareport.write import html_tables
 
-_SMALLER = ".first-page { font-size: 8.5pt; line-height: 1.4 } .first-page h1 { font-size: 16pt }"
-_BARER = _SMALLER + ".first-page .footnote, #figure-timeline { display: none }"
+_SMALLER = "html body .first-page { font-size: 8.4pt; line-height: 1.4 }"
+_BARER = _SMALLER + ".first-page > .footnote, #figure-timeline { display: none }"
 # Tried in turn until page 1 is one page.
 SQUEEZES = (
     "",
@@ -32,7 +32,7 @@ SQUEEZES = (
     _BARER,
     _BARER + ".poles tbody tr:nth-child(n+3) { display: none }",
     _BARER + "table.poles { display: none }",
-    _BARER + "table.poles, ul.findings { display: none }",
+    _BARER + "table.poles, .first-page .footnote, ul.findings li:nth-child(n+3) { display: none }",
     _BARER + "table.poles, ul.findings, .first-page figure { display: none }",
 )
 _INSEPARABLE = re.compile(

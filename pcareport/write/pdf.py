@@ -72,7 +72,7 @@ def _pages(document: Document) -> Pages:
         image = Markup(
             '<img id="{}" class="{}" src="{}" alt="{}" style="width: {}pt; height: {}pt">'
         )
-        kind, about = "elastic" if figure.elastic else "", html.describe(document, figure)
+        kind, about = "elastic" if figure.least_height else "", html.describe(document, figure)
         return image.format(_id(figure.name), kind, url, about, figure.width, figure.height)
 
     page, css = html.render(document, placeholder), html.style_sheet(document, "print.css")
