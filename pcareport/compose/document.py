@@ -8,7 +8,7 @@ from typing import Literal
 
 from pcareport.analysis.parts import Labels
 from pcareport.figures.panel import Plot
-from pcareport.figures.style import FULL_WIDTH, Palette
+from pcareport.figures.style import FULL_WIDTH, TALLEST, Palette
 from pcareport.options import Options
 from pcareport.text import Number, Phrase, Text, Voice, say
 
@@ -129,7 +129,7 @@ class Document:
     def with_room(self, points: float) -> "Document":
         """With the elastic figure at its lowest, plus the room that page 1 then has left."""
         summary = [
-            replace(block, height=block.least_height + points)
+            replace(block, height=min(block.least_height + points, TALLEST))
             if isinstance(block, Figure) and block.least_height
             else block
             for block in self.summary

@@ -135,7 +135,7 @@ def _share_for_names(cast: Cast, count: int) -> float:
     shown = [one for at in range(count) for end in (-1, 1) for one in cast.subjects.at_end(at, end)]
     names = [name for at in shown if isinstance(name := cast.names[at], Name)]
     longest = max((display_width(name.text) for name in names), default=0)
-    return 0.15 if longest <= 12 else 0.2
+    return 0.14 if longest <= 12 else 0.2
 
 
 def _title(view: View, index: int) -> Text:

@@ -17,7 +17,7 @@ from pcareport.figures.style import LOWEST
 from pcareport.shortening import shared_question
 from pcareport.text import Name, Number, Phrase, Text, say
 
-_MANY_NAMES = 30
+_MANY_NAMES, _CROWDED_HEIGHT = 30, 270
 _MAP_HEIGHT = 290  # unless a typesetter finds more room
 
 
@@ -63,11 +63,13 @@ def blocks(
         page.append(Paragraph([say("summary.note", note=note)], "note"))
     moves = next((block for block in news if isinstance(block, Figure)), None)
     picture = moves or map_figure(view, cast, _MAP_HEIGHT) or variables_figure(view, _MAP_HEIGHT)
-    picture = replace(picture.unnumbered(), least_height=_least_height(picture, bool(news)))
+    is_crowded = _is_crowded(picture) and not news
+    picture = replace(picture.unnumbered(), least_height=_CROWDED_HEIGHT if is_crowded else LOWEST)
     if news:
         page += [picture, Paragraph(headline(view, cast))]
     else:
-        page += [Paragraph(headline(view, cast), "headline"), *_findings(view, cast), picture]
+        findings = _findings(view, cast, tersely=is_crowded and view.bilingual)
+        page += [Paragraph(headline(view, cast), "headline"), *findings, picture]
         if over_time := timeline(view, 2):
             page.append(replace(over_time.unnumbered(), note=()))
     # The sets show the poles themselves, and news in two languages leaves them no room.
@@ -76,11 +78,10 @@ def blocks(
     return page + _closing(view, raised)
 
 
-def _least_height(picture: Figure, has_news: bool) -> float:
+def _is_crowded(picture: Figure) -> bool:
     """A map with a name on each of many rows is worth more than the text that it displaces."""
     names = picture.plot.cloud.names if isinstance(picture.plot, Map) else ()
-    is_crowded = _MANY_NAMES <= len(names) <= ALL_NAMED_UP_TO
-    return _MAP_HEIGHT if is_crowded and not has_news else LOWEST
+    return _MANY_NAMES <= len(names) <= ALL_NAMED_UP_TO
 
 
 def _detail(view: View, cast: Cast | None, has_news: bool) -> tuple[int, int]:
@@ -94,10 +95,11 @@ def _detail(view: View, cast: Cast | None, has_news: bool) -> tuple[int, int]:
     return min(k, roomy + 1), 3 if k <= roomy else 2
 
 
-def _findings(view: View, cast: Cast | None) -> list[Block]:
+def _findings(view: View, cast: Cast | None, tersely: bool) -> list[Block]:
+    """Tersely, the second component is left to the map and the poles."""
     items: list[Text] = []
     has_second = view.analysis.k > 1 and not view.analysis.checks.no_structure
-    if has_second and (second := Meaning(view, cast, 1).sentences()):
+    if has_second and not tersely and (second := Meaning(view, cast, 1).sentences()):
         items.append(
             second[0] if len(second) == 1 else say("finding.two", a=second[0], b=second[1])
         )

@@ -15,7 +15,7 @@ from markupsafe import Markup
 from pcareport.analysis.result import Analysis
 from pcareport.compose.document import Document, Figure
 from pcareport.errors import PcaReportError
-from pcareport.figures.style import LOWEST, TALLEST
+from pcareport.figures.style import TALLEST
 from pcareport.text import say
 from pcareport.write import html
 from pcareport.write.confidential import confidential_json
@@ -80,7 +80,8 @@ def _pages(document: Document) -> Pages:
     page_one = None
     if document.summary:
         alone = html.render(document.with_room(0), placeholder, first_page_only=True)
-        page_one = PageOne(alone, html.SQUEEZES, LOWEST, TALLEST)
+        least = max((figure.least_height for figure in document.figures), default=0)
+        page_one = PageOne(alone, html.SQUEEZES, least, TALLEST)
     options = document.options
     restyled = any((options.css, options.templates, options.logo))
     return Pages(page, css, resources, page_one, system_fonts=restyled)

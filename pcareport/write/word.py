@@ -16,7 +16,7 @@ from docx.table import Table as WordTable
 from docx.text.paragraph import Paragraph as WordParagraph
 
 from pcareport.compose.document import Block, Bullets, Document, Figure, Heading, Paragraph, Table
-from pcareport.figures.style import FULL_WIDTH, LOWEST
+from pcareport.figures.style import FULL_WIDTH
 from pcareport.text import Text, shortened
 from pcareport.write import office, word_markup
 from pcareport.write.pictures import as_png
@@ -225,7 +225,7 @@ def _least_height(document: Document) -> float:
             case Heading():
                 height += 26
             case Figure():
-                height += (LOWEST if block.elastic else block.height) + prose(block.note, 7.5)
+                height += (block.least_height or block.height) + prose(block.note, 7.5)
             case Table():
                 layout = lay_out(block, document.voice, FULL_WIDTH, _TABLE_SIZE)
                 rows = filter(None, [layout.header, *layout.rows])
