@@ -1,6 +1,8 @@
 """Run work that releases the interpreter lock on several cores."""
 
+import ctypes
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -27,3 +29,10 @@ def ahead(work: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
                 yield begun.popleft().result()
         while begun:
             yield begun.popleft().result()
+    _return_free_memory()
+
+
+def _return_free_memory() -> None:
+    """glibc keeps what each thread has freed, and the stages that follow could not reuse it."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
