@@ -11,13 +11,17 @@ JAPANESE = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
 
 
 def placeholders(line):
-    return {field for _, field, _, _ in string.Formatter().parse(line) if field}
+    """Without those that only choose between singular and plural."""
+    fields = string.Formatter().parse(line)
+    return {field for _, field, style, _ in fields if field and "|" not in style}
 
 
 def test_the_catalogues_have_the_same_keys_and_placeholders():
     ja, en = catalogue("ja"), catalogue("en")
     assert ja.keys() == en.keys()
-    assert [key for key in ja if placeholders(ja[key]) != placeholders(en[key])] == []
+    assert [key for key in ja if placeholders(en[key]) - placeholders(ja[key])] == []
+    offered = {key: {field for _, field, _, _ in string.Formatter().parse(en[key])} for key in en}
+    assert [key for key in ja if placeholders(ja[key]) - offered[key]] == []
 
 
 def test_english_has_no_japanese():

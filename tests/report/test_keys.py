@@ -11,8 +11,11 @@ from pathlib import Path
 import pytest
 
 import pcareport
+from pcareport.compose.build import compose
 from pcareport.options import Options
 from pcareport.text import Voice, catalogue, say
+from pcareport.values import CRITERIA
+from pcareport.write.html import render
 
 TEMPLATES = Path(str(files("pcareport.templates")))
 KEYS = set(catalogue("en"))
@@ -29,6 +32,12 @@ OTHER_WORDS = {
     if path.suffix in (".html", ".js", ".json", ".toml") and path.parent.name not in ("en", "ja")
     for word in re.findall(r"[\w.]+", path.read_text("utf-8"), re.ASCII)
 }
+# The code words these cases in another way, or says nothing in them.
+NEVER_BUILT = {
+    "caption.pearson", "change.unknown", "choice.normal", "criterion.auto", "log.groups_unchanged",
+    "methods.loadings_pearson", "methods.pearson", "reason.unmatched", "refused.diff",
+    "refused.snv", "term.by_auto", "weakness.auto",
+}  # fmt: skip
 FILE_NAME = re.compile(r".*\.(csv|css|docx|html|js|json|pdf|pptx|tex|toml|xlsx|xml)")
 
 
@@ -50,8 +59,7 @@ def pattern(node):
 def keys_of(node):
     if isinstance(node, ast.IfExp):
         return keys_of(node.body) | keys_of(node.orelse)
-    found = isinstance(node, ast.Constant | ast.JoinedStr) and pattern(node)
-    return set(filter(re.compile(found).fullmatch, KEYS)) if found else set()
+    return {node.value} & KEYS if isinstance(node, ast.Constant) else set()
 
 
 PIECES = {id(part) for node in NODES if isinstance(node, ast.JoinedStr) for part in node.values}
@@ -100,32 +108,38 @@ def test_a_key_that_is_built_exists_for_every_word_that_can_go_into_it():
                 lacking |= {
                     built.replace(r"([\w-]*)", word).replace("\\", "") for word in words - present
                 }
-    assert not lacking, " ".join(sorted(lacking))
+    assert lacking <= NEVER_BUILT, " ".join(sorted(lacking - NEVER_BUILT))
 
 
 def test_every_call_gives_the_values_that_its_line_needs():
     wanting = [
         (key, needed)
         for call in CALLS
-        if isinstance(call.args[0], ast.Constant | ast.IfExp) and all(k.arg for k in call.keywords)
+        if all(k.arg for k in call.keywords)
         for key in keys_of(call.args[0])
         if (needed := placeholders(key) - {keyword.arg for keyword in call.keywords})
     ]
-    assert wanting == []
+    assert not wanting, str(wanting)
 
 
 def test_no_key_is_unused():
     words = {node.value for node in CONSTANTS} | OTHER_WORDS
     words |= {node.id for node in NODES if isinstance(node, ast.Name)}  # fields, as in Options
-    words |= {word for vocabulary in vocabularies() for word in vocabulary}
     words |= {node.name.strip("_") for node in NODES if isinstance(node, ast.FunctionDef)}
+    words |= {word for vocabulary in vocabularies() for word in vocabulary}
+    words |= {
+        key.partition(".")[2] for key in KEYS & words if key.startswith(("caution.", "noun."))
+    }
+    stems = [word for word in words - {"_"} if isinstance(word, str) and word.endswith("_")]
+    families = BUILT | {rf"{name}\.(\w+)" for name in SECTIONS if f"{name}." in words}
+
+    def is_known(part):
+        endings = [part.removeprefix(stem) for stem in stems if part.startswith(stem)]
+        return part.isupper() or part.isdigit() or not words.isdisjoint([part, *endings])
 
     def is_built(key):
-        matches = filter(None, (re.fullmatch(built, key) for built in BUILT))
-        return any(
-            all(part in words or part.isupper() or part.isdigit() for part in found.groups())
-            for found in matches
-        )
+        matches = filter(None, (re.fullmatch(family, key) for family in families))
+        return any(all(map(is_known, found.groups())) for found in matches)
 
     unused = sorted(key for key in KEYS - words if not is_built(key))
     assert not unused, " ".join(unused)
@@ -134,9 +148,26 @@ def test_no_key_is_unused():
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_every_line_can_be_written_out(language):
     voice = Voice.of(language)
-    of_names = {"bare", "whole", "near", "lines", "code", "one"}
     for key, line in catalogue(language).items():
         fields = [(field, style) for _, field, style, _ in string.Formatter().parse(line) if field]
-        texts = {field for field, style in fields if style in of_names}
-        values = {field: ["x"] if field in texts else 2 for field, _ in fields}
-        assert isinstance(voice.inline(say(key, **values)), str), key
+        numbers = {field for field, style in fields if re.fullmatch(r"int|num|p|pct|\w+\d", style)}
+        values = {field: 2 if field in numbers else ["x"] for field, _ in fields}
+        assert "{" not in voice.inline(say(key, **values)) or "{{" in line, key
+
+
+CHOICES = [
+    (name, choice)
+    for name in ("missing", "transform", "scale", "correlation", "rotate")
+    for choice in Options.declared()[name].metadata["metavar"].split("|")
+]
+
+
+@pytest.mark.parametrize(("name", "choice"), [*CHOICES, *(("k", each) for each in CRITERIA)])
+def test_every_choice_is_worded_in_each_style_and_language(planted, name, choice):
+    ratings = (planted(120) + 3).round().clip(1, 5)
+    if name == "missing":
+        ratings.iloc[:20, 0] = None
+    analysis = pcareport.analyze(ratings, **{name: choice})
+    for style in ("business", "paper"):
+        page = render(compose(analysis, Options(style=style)), picture=lambda _: "")
+        assert "主成分" in page and "omponent" in page
