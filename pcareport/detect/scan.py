@@ -23,7 +23,7 @@ Summarise = Callable[[Batch], Any]  # to something that can be added up
 
 
 @dataclass(frozen=True)
-class Heading:
+class LateHeader:
     """A line under the data that looks like a new header. With no numbers below, it is a note."""
 
     line: int
@@ -37,7 +37,7 @@ class Scan:
     left_out: tuple[LeftOut, ...]
     incomplete: int  # rows with a gap
     met: frozenset[str]  # of the rows that the user named
-    heading: Heading | None
+    heading: LateHeader | None
     analysed: int  # rows
     low: Numbers  # of each variable, as analysed
     high: Numbers
@@ -108,7 +108,7 @@ def _unmatched(cells: Cells, grid: Grid, recipe: Recipe) -> list[LeftOut]:
     return [rows.noted("unmatched", cells, blank, grid, recipe)] if blank.any() else []
 
 
-def _heading(cells: Cells, grid: Grid, recipe: Recipe) -> Heading | None:
+def _heading(cells: Cells, grid: Grid, recipe: Recipe) -> LateHeader | None:
     columns = cells.words.keys() & {grid.places.get(name) for name in recipe.inputs}
     if not columns or recipe.selection.every_row:
         return None
@@ -128,5 +128,5 @@ def _heading(cells: Cells, grid: Grid, recipe: Recipe) -> Heading | None:
             and not repeats_header
         ):
             source = int(cells.rows[at]) >> SOURCE_BITS
-            return Heading(int(cells.lines[at]), source, has_rows=not wordy[at:].all())
+            return LateHeader(int(cells.lines[at]), source, has_rows=not wordy[at:].all())
     return None

@@ -110,7 +110,8 @@ def _end_of_data(every: Cells, data: Cells, seen: Evidence, decision: Decision) 
         above, below = section < number, section == number
         if above.sum() < 3 or below.sum() < 2:
             continue
-        known = {*labels[above], *names} - {""}
+        own_labels = pd.Series(labels[above]).drop_duplicates(keep=False)  # unlike a group's name
+        known = {*own_labels, *names} - {""}
         has_same_labels = 2 * len(known.intersection(labels[below])) > below.sum()
         last, next_line = data.lines[above][-1], data.lines[below][0]
         between = every.only((every.lines > last) & (every.lines < next_line))
@@ -129,8 +130,12 @@ def _are_workings(data: Numbers, below: Numbers, is_a_copy: bool) -> bool:
     is_centred = (theirs.mean().abs() < 0.1 * theirs.std()) & (ours.mean().abs() > ours.std() / 2)
     ratio = theirs.abs().mean() / ours.abs().mean()
     is_apart = (theirs.max() < ours.min()) | (theirs.min() > ours.max())
-    is_rescaled = ~ratio.between(0.1, 10) | (is_apart & ~ratio.between(1 / 3, 3))
-    return bool(is_centred.mean() >= 0.8 or (is_a_copy and is_rescaled.mean() >= 0.6))
+    times = np.fmax(ratio, 1 / ratio)
+    is_rescaled = (times > 10) | (is_apart & (times > 3))
+    # A few rows after an empty one may be centred by chance.
+    could_be_scores = is_a_copy or len(below) == len(data) >= 5
+    is_standardised = could_be_scores and is_centred.mean() >= 0.8
+    return bool(is_standardised or (is_a_copy and is_rescaled.mean() >= 0.6))
 
 
 def seems_turned(seen: Evidence, decision: Decision) -> bool:

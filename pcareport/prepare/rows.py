@@ -111,9 +111,10 @@ def numberless(cells: Cells, grid: Grid, recipe: Recipe) -> Mask:
         found &= cells.text(grid.column(dummies.column)) == ""
     if any(scale.kind == "ticks" for scale in recipe.notation.answers):
         # A blank tick is a 0, so a note under the table seems to have numbers.
-        for words in cells.words.values():
+        for column, words in cells.words.items():
             suspects = np.flatnonzero(words.stray & (words.counts() == 1))[-MOST_LABELS:]
-            notes = [at for at in suspects if _is_note(words.texts[at])]
+            among_numbers = np.isnan(cells.numbers[:, column]).mean() < 0.5
+            notes = [at for at in suspects if among_numbers or _is_note(words.texts[at])]
             found |= np.isin(words.codes, notes) & (np.nansum(cells.numbers, axis=1) == 0)
     return found
 

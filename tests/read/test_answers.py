@@ -96,6 +96,12 @@ def test_ticks(marks, save):
     read(save(frame.to_csv(index=False) + "※複数回答\n")).holds(values - 1, ITEMS)
 
 
+def test_any_remark_under_numbered_ticks_is_no_respondent(save):
+    values = ratings(2)
+    frame = worded(("", "○"), values).set_index(pd.RangeIndex(500, 500 + N, name="id"))
+    read(save(frame.to_csv() + "Several answers were allowed\n")).holds(values - 1, ITEMS)
+
+
 def test_booleans_are_variables_from_three_columns(planted):
     frame, flags = planted(N), ratings(2) == 2
     lone = read(frame.assign(member=flags[:, 0]))

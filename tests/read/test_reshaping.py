@@ -207,6 +207,17 @@ def test_workings_under_the_data(work, planted, save):
     read(path, last_line=21).holds(frame)
 
 
+def test_rows_after_an_empty_one_are_no_workings_for_being_centred(save):
+    rows = [[3, 4], [4, 6], [5, 5], [6, 8], [-1, 2], [1, -2]]
+    lines = [f"{a},{b}" for a, b in rows]
+    read(save("\n".join(["a,b", *lines[:4], ",", *lines[4:]]))).holds(np.array(rows), ["a", "b"])
+
+
+def test_a_group_that_goes_on_after_an_empty_row_is_no_copy(save):
+    lines = ["east,10,20", "east,30,50", "west,20,10", "west,40,40", ",,", "east,0,1", "west,1,0"]
+    assert read(save("\n".join(["area,a,b", *lines]))).values.shape == (6, 2)
+
+
 def test_a_second_month_under_the_first_is_data(planted, save):
     months = [
         (50 + 5 * planted(20, seed=seed)).round(1).rename(index="lot {}".format) for seed in (0, 1)
