@@ -11,6 +11,7 @@ from pcareport.stats.pca import Fit
 from pcareport.stats.periods.movement import Movement
 
 Verdict = Literal["changed", "unchanged", "unknown"]
+_ODD_SIZE = 1.6  # times as many rows as before, or as few
 SAME_COMPONENT = 0.8  # the congruence below which two components are not the same one
 
 
@@ -243,6 +244,12 @@ class Comparison:
         by_size = [level.name for level in sorted(self.levels, key=lambda level: -level.size)]
         first = (*self.shifted, *self.unsure, *self.moved[:1])
         return self.levels_of(list(dict.fromkeys([*first, *by_size])))
+
+    def is_odd_size(self, n: int) -> bool:
+        return max(n / self.baseline.n, self.baseline.n / n) > _ODD_SIZE
+
+    def is_stale(self, n: int) -> bool:
+        return self.repeated >= n / 2
 
     def levels_of(self, variables: Sequence[str]) -> list[Level]:
         each = {level.name: level for level in self.levels}

@@ -11,7 +11,6 @@ from pcareport.stats.periods.levels import MATERIAL_GROWTH, MATERIAL_SHIFT
 from pcareport.text import Component, Name, Number, Phrase, names, say, some
 
 Sentences = list[Phrase]
-_ODD_SIZE = 1.6  # times as many rows as before, or as few
 _NAMED = 3
 
 
@@ -81,9 +80,9 @@ def doubts(analysis: Analysis) -> Sentences:
         return []
     now, before = analysis.n, comparison.baseline.n
     sentences = []
-    if max(now / before, before / now) > _ODD_SIZE:
+    if comparison.is_odd_size(now):
         sentences.append(say("change.size", now=now, before=before))
-    if comparison.repeated >= now / 2:
+    if comparison.is_stale(now):
         sentences.append(say("change.repeated", count=comparison.repeated, now=now))
     if wild := sum(comparison.set_aside):
         sentences.append(say("change.set_aside", count=wild, now=comparison.set_aside[1]))

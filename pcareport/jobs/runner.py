@@ -97,6 +97,7 @@ def _publishing(job: Job, files: list[Path], inputs: list[Path]) -> Iterator[Bat
     with locked(job.history_root):
         with all_or_nothing(inputs) as batch:
             yield batch
+            files = [*files, *(draft.target for draft in batch.drafts)]  # with the figures
         littered = {
             folder for folder in {path.parent for path in files} if any(folder.glob(".*.part"))
         }
