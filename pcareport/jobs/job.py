@@ -1,5 +1,6 @@
 """A job for one period, and the reports that it asks for."""
 
+import os
 import re
 from dataclasses import dataclass
 from itertools import takewhile
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from pcareport.jobs.history import Compare, History, groups_before
-from pcareport.jobs.names import safe_name
+from pcareport.jobs.names import history_names
 from pcareport.jobs.period import Period
 from pcareport.options import Options
 from pcareport.values import many
@@ -80,8 +81,10 @@ class Job:
         }
         subject = None if "split" in placeholders_in(self.keys.get("title")) else shown
         options = Options(subject=subject, progress=self.progress).updated(given, self.path)
-        # The folder's name depends on the value alone, whatever other values come and go.
-        folder = self._history("" if value is None else safe_name(value, always_marked=True))
+        folders = [
+            self._history(name) for name in ([""] if value is None else history_names(value))
+        ]
+        folder = next((each for each in folders if each and os.path.lexists(each)), folders[-1])
         outputs = [self._path(pattern, file_name) for pattern in self.patterns]
         history = History(folder, self.period) if folder else None
         return Task(

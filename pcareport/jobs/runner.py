@@ -98,9 +98,8 @@ def _publishing(job: Job, files: list[Path], inputs: list[Path]) -> Iterator[Bat
         with all_or_nothing(inputs) as batch:
             yield batch
             files = [*files, *(draft.target for draft in batch.drafts)]  # with the figures
-        littered = {
-            folder for folder in {path.parent for path in files} if any(folder.glob(".*.part"))
-        }
+        folders = {path.parent for path in files}
+        littered = {folder for folder in folders if any(folder.glob(".*.part"))}
         for path in files:
             if path.parent in littered:
                 remove_drafts(path)
@@ -123,9 +122,8 @@ def _draft_group(group: _Group) -> tuple[Outcome, Batch]:
     except PcaReportError as error:
         return Outcome(task.value, error.args), Batch()
     except Exception as error:
-        return Outcome(
-            task.value, (f"{type(error).__name__}: {error}",), is_unexpected=True
-        ), Batch()
+        message = f"{type(error).__name__}: {error}"
+        return Outcome(task.value, (message,), is_unexpected=True), Batch()
 
 
 def _for_one_group(options: Options, column: str) -> Options:
@@ -163,6 +161,6 @@ def _analysed(task: Task, grid: Grid) -> Analysis:
     if history:
         history.refuse_repeat(analysis)
     analysis = with_comparison(analysis, baseline)
-    return (
-        with_past(analysis, history.past(baseline, compare)) if history and baseline else analysis
-    )
+    if history and baseline:
+        return with_past(analysis, history.past(baseline, compare))
+    return analysis

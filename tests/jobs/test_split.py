@@ -141,3 +141,12 @@ def test_every_title_names_its_group(job):
     for title, subject in ((None, "1"), ("Report {period}", "1"), ("Shop {split}", None)):
         job(title=title)
         assert read_job(Path("job.toml"), "2026-01", {}, False).task("1").options.subject == subject
+
+
+def test_a_folder_that_version_1_named_is_still_the_groups_history(job, month, run):
+    job()
+    name = "a\u202eb"
+    month(1, [name]), month(2, [name]), run(1)
+    (folder,) = Path("history").glob("*/")
+    folder.rename(folder.with_name(folder.name.replace("a_b", name)))
+    assert run(2).status == 0 and list(statuses().values()) == ["unchanged"]
