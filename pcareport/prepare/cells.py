@@ -111,7 +111,7 @@ def _read_cells(block: Block, grid: Grid, notation: Notation) -> Cells:
             own = _with_labels(values, own, grid.value_labels[name])
         numbers[:, column], words[column] = values[own.codes], own
     for marker in notation.na:
-        if number := parse(marker, block.decimal):
+        if (number := parse(marker, block.decimal)) and "below_limit" not in number.forms:
             numbers[numbers == number.value] = np.nan
     lines = frame.index.to_numpy(np.int64)
     return Cells(lines, lines + block.offset, numbers, words)
@@ -139,9 +139,11 @@ def read_column(column: pd.Series, marks: str, na: tuple[str, ...]) -> tuple[Num
     typed = np.where(native, "0", texts).tolist()
     values, kinds, examples, votes = parse_many(typed, np.bincount(codes), marks)
     values[native] = [number.value if (number := parse(text)) else np.nan for text in texts[native]]
-    stray = np.isnan(values)
-    stray[stray] = [not (text in na or is_marker(text)) for text in texts[stray]]
-    forms = [(*number.forms, f"={number.unit}") if number else () for number in examples]
+    forms = [(*number.forms, f"={number.unit}") if number else () for number in [*examples, None]]
+    declared = np.isin(texts, na)
+    values[declared], kinds[declared] = np.nan, len(examples)
+    stray = np.isnan(values) & ~declared
+    stray[stray] = [not is_marker(text) for text in texts[stray]]
     return values, Words(codes, texts, stray, kinds, forms, votes)
 
 

@@ -1,5 +1,6 @@
 """Write an analysis as JSON."""
 
+import io
 import json
 from dataclasses import replace
 
@@ -13,7 +14,7 @@ from pcareport.version import __version__
 
 def to_json(analysis: Analysis, with_positions: bool = False) -> str:
     """Only a job's history keeps the scores of named rows; other files hold nothing per row."""
-    return as_text(to_content(analysis, with_positions))
+    return as_bytes(to_content(analysis, with_positions)).decode()
 
 
 def to_content(analysis: Analysis, with_positions: bool = False) -> dict[str, object]:
@@ -29,10 +30,15 @@ def to_content(analysis: Analysis, with_positions: bool = False) -> dict[str, ob
     }
 
 
-def as_text(content: dict[str, object]) -> str:
+def as_bytes(content: dict[str, object]) -> bytes:
+    """A key a line, so that the text of a wide table is never held twice."""
     encode = json.JSONEncoder(default=np.ndarray.tolist, ensure_ascii=False, allow_nan=False).encode
-    lines = [f" {encode(key)}: {encode(value)},\n" for key, value in content.items()]
-    return "".join(["{\n", *lines[:-1], lines[-1].removesuffix(",\n"), "\n}\n"])
+    stream = io.BytesIO()
+    for key, value in content.items():
+        opening = "," if stream.tell() else "{"
+        stream.write(f"{opening}\n {encode(key)}: {encode(value)}".encode())
+    stream.write(b"\n}\n")
+    return stream.getvalue()
 
 
 def _without_positions(analysis: Analysis) -> Analysis:

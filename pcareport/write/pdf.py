@@ -38,7 +38,7 @@ def to_pdf(document: Document, analysis: Analysis, helper: Typesetter | None = N
 
     from pcareport.write.pictures import as_pdf_pages
 
-    numbers = confidential_json(analysis, pages.html).encode()
+    numbers = confidential_json(analysis, pages.html)
     figures = as_pdf_pages(document.with_room(layout.room()))
     laid_out, output = layout.result(), io.BytesIO()
     with (

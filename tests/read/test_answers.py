@@ -181,6 +181,13 @@ def test_a_value_under_a_detection_limit_is_half_of_it(written, planted, save):
     assert read(saved(typed, save)).holds(frame).column("v02").below_limit == 40
 
 
+def test_a_limit_declared_missing_spares_real_values_of_half_its_size(planted, save):
+    typed = (planted(N) + 9).round(2).astype(object)
+    typed.iloc[:3, 1] = "<0.2", "<0.2", 0.1
+    column = read(saved(typed, save), na="<0.2").column("v02")
+    assert (column.missing, column.below_limit, column.forms) == (2, 0, ())
+
+
 def test_age_bands_are_no_detection_limits(planted):
     assert read(planted(N).assign(age=["<20", "<20", "20-39"] * 20)).recipe.groups == ("age",)
 
