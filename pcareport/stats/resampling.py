@@ -5,8 +5,9 @@ estimate too slow, a quicker estimate shows how far the resample lies from the s
 wobble is added to the table's own estimate.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -32,7 +33,7 @@ class Resamples:
         work = min(m, p) * p * (m + 20 * min(m, p))
         if m < FEWEST_ROWS or work >= 5e8:
             return None
-        count = 200 if work < 5e6 else 100 if work < 5e7 else 50
+        count = 200 if work < 1e6 else 100 if work < 5e7 else 50
         if persistence is None:
             draws = generator().integers(m, size=(count, m))
             return cls(canonical_order(values, m), draws, 1, (m / n) ** 0.5)
@@ -47,21 +48,18 @@ class Resamples:
         sample = np.ascontiguousarray(values[self.rows])
         weights = None if weights is None else weights[self.rows]
         has_gaps = bool(np.isnan(sample).any())
-        estimate = _pairwise if has_gaps else Moments.of
-        drawn = (
-            estimate(sample.take(at, axis=0), None if weights is None else weights[at])
-            for at in self.draws
-        )
+        estimate = _pairwise(sample, weights) if has_gaps else partial(_of_drawn, sample, weights)
+        drawn = map(estimate, self.draws)
         if len(sample) == whole.n and not has_gaps:
             return drawn
-        own = estimate(sample, weights)
+        own = estimate(np.arange(len(sample)))
         correlation, sd = own.correlation, np.where(own.sd > 0, own.sd, np.inf)
-        start = whole.correlation
+        start, own_sd, whole_sd = whole.correlation, own.sd, whole.sd
 
         def wobbled(each: Moments) -> Moments:
             moved = start + self.shrink * (each.correlation - correlation)
             np.fill_diagonal(moved, 1)
-            sds = whole.sd * np.maximum(1 + self.shrink * (each.sd - own.sd) / sd, 1e-3)
+            sds = whole_sd * np.maximum(1 + self.shrink * (each.sd - own_sd) / sd, 1e-3)
             return replace(whole, spread=moved * np.outer(sds, sds) * whole.freedom)
 
         return map(wobbled, drawn)
@@ -76,15 +74,28 @@ class Resamples:
         return (whole.with_correlation(fitted.correlation + symmetric(each)) for each in shifts)
 
 
-def _pairwise(rows: Array, weights: Array | None) -> Moments:
-    """With each correlation from the rows that have both values."""
+def _of_drawn(rows: Array, weights: Array | None, drawn: Positions) -> Moments:
+    return Moments.of(rows.take(drawn, axis=0), None if weights is None else weights[drawn])
+
+
+def _pairwise(rows: Array, weights: Array | None) -> Callable[[Positions], Moments]:
+    """Gives a resample's moments, in any units, each pair from the rows that have both values."""
     seen = ~np.isnan(rows)
-    counted = seen * (1.0 if weights is None else weights[:, None])
-    values = np.where(seen, rows - np.fmin.reduce(rows, axis=0), 0)
-    weighted, counts = values * counted, np.maximum(counted.T @ seen, 1e-300)
-    means = weighted.T @ seen / counts
-    sds = np.sqrt(np.maximum((weighted * values).T @ seen / counts - means**2, 0))
-    both = sds * sds.T
-    covariance = weighted.T @ values / counts - means * means.T
-    correlation = np.clip(covariance / np.where(both > 0, both, np.inf), -1, 1)
-    return Moments.of_matrix(correlation * np.outer(np.diag(sds), np.diag(sds)), len(rows))
+    centred = np.where(seen, rows - np.fmin.reduce(rows, axis=0), 0)
+    centred -= seen * centred.sum(axis=0) / np.maximum(seen.sum(axis=0), 1)
+    values = (centred / np.maximum(np.abs(centred).max(axis=0), 1e-300)).astype(np.float32)
+    powers = np.hstack([seen, values, values**2])
+    shares = 1.0 if weights is None else weights / weights.mean()
+
+    def moments(drawn: Positions) -> Moments:
+        times = (np.bincount(drawn, minlength=len(rows)) * shares).astype(np.float32)[:, None]
+        counts, sums, squares = np.split((powers.T @ (seen * times)).astype(float), 3)
+        counts = np.maximum(counts, 1e-300)
+        means = sums / counts
+        variances = squares / counts - means**2
+        sds = np.sqrt(np.where(variances > 1e-5 * means**2, variances, 0))  # or it is rounding
+        both = np.where(sds * sds.T > 0, sds * sds.T, np.inf)
+        correlation = ((values.T @ (values * times) / counts - means * means.T) / both).clip(-1, 1)
+        return Moments.of_matrix(correlation * np.outer(np.diag(sds), np.diag(sds)), len(rows))
+
+    return moments

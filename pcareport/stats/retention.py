@@ -31,27 +31,27 @@ def bend(eigenvalues: Array) -> Array:
     fall = roots[0] - roots[-1]
     if fall <= _TOLERANCE * roots[0]:
         return np.zeros(len(roots))
-    return (np.linspace(roots[0], roots[-1], len(roots)) - roots) / fall
+    return (roots[0] - roots) / fall - np.arange(len(roots)) / (len(roots) - 1)
 
 
 def by_elbow(eigenvalues: Array) -> int:
     """Cattell (1966), keeping the components before the bend."""
-    return max(1, int(np.round(bend(eigenvalues), 10).argmax()))
+    return max(1, int(bend(eigenvalues).round(10).argmax()))
 
 
 def by_cumulative(eigenvalues: Array, threshold: float) -> int:
-    cumulative = np.cumsum(eigenvalues) / eigenvalues.sum()
-    return int(np.searchsorted(cumulative, threshold - _TOLERANCE)) + 1
+    cumulative = eigenvalues.cumsum() / eigenvalues.sum()
+    return int(cumulative.searchsorted(threshold - _TOLERANCE)) + 1
 
 
 def by_kaiser(eigenvalues: Array, line: float) -> int:
     """Kaiser (1960)."""
-    return int(np.sum(eigenvalues > line * (1 + _TOLERANCE)))
+    return int(np.count_nonzero(eigenvalues > line * (1 + _TOLERANCE)))
 
 
 def by_noise(eigenvalues: Array, noise: Array) -> int:
     """Horn (1965): the leading components that exceed their counterparts in noise."""
-    return int(np.cumprod(eigenvalues > noise).sum())
+    return int((eigenvalues > noise).cumprod().sum())
 
 
 def retain(

@@ -28,6 +28,28 @@ class Stability:
     block: int = 1  # so many neighbours were drawn together
 
 
+class _Spread:
+    """The mean and SD of a statistic over resamples, which are too many and large to keep."""
+
+    def __init__(self, estimate: Array) -> None:
+        self.estimate, self.count = estimate, 0
+        self._sum, self._squares = np.zeros(estimate.shape), np.zeros(estimate.shape)
+
+    def add(self, drawn: Array) -> None:
+        off = drawn - self.estimate
+        self.count += 1
+        self._sum += off
+        self._squares += off * off
+
+    @property
+    def bias(self) -> Array:
+        return self._sum / max(self.count, 1)
+
+    def limits(self, z: float) -> Array:
+        variance = np.maximum(self._squares - self._sum * self.bias, 0) / max(self.count - 1, 1)
+        return self.estimate + np.multiply.outer([-z, z], np.sqrt(variance))
+
+
 def assess_stability(
     resamples: Resamples,
     drawn: Iterable[Moments],
@@ -38,72 +60,58 @@ def assess_stability(
     picks_same_k: Callable[[Array], bool] | None = None,
 ) -> Stability:
     """Limits for the first `shown` components, from the moments of those resamples."""
-    p = len(fit.mean)
-    ratios, correlations, spreads, spectra, rotated = [], [], [], [], []
+    ratios, correlations = _Spread(fit.ratios[:shown]), _Spread(_fisher(fit.correlations(shown)))
+    loadings = _Spread(fit.loadings(shown)) if scale == "none" else None
+    rotated = _Spread(rotation.loadings) if rotation else None
+    spectra = []
     for moments in drawn:
         again = decompose(moments, scale, leading=shown + 2)
         if not again.rank:
             continue
-        aligned = np.zeros((p, shown))
-        candidates = again.correlations(shown + 2)
-        for pair in match(fit.vectors[:, :shown], again.vectors[:, : shown + 2]):
-            aligned[:, pair.own] = np.copysign(1, pair.congruence) * candidates[:, pair.other]
-        ratios.append(again.ratios[:shown])
-        correlations.append(aligned)
-        spreads.append(again.spread[:, None])
+        candidates = again.loadings(shown + 2)
+        pairs = match(fit.vectors[:, :shown], again.vectors)
+        signs = np.copysign(1, [pair.congruence for pair in pairs])
+        aligned = candidates[:, [pair.other for pair in pairs]] * signs
         spectra.append(again.eigenvalues)
-        if rotation and again.rank >= shown:
-            rotated.append(rotation.imitated_by(again.loadings(shown)))
+        ratios.add(again.ratios[:shown])
+        correlations.add(_fisher(aligned / again.spread[:, None]))
+        if loadings:
+            loadings.add(aligned)
+        if rotation and rotated and again.rank >= shown:
+            rotated.add(rotation.imitated_by(candidates[:, :shown]))
     # Repeated rows spread eigenvalues further apart, which would always favour another k.
     centred = np.maximum(np.array(spectra) - np.mean(spectra, axis=0) + fit.eigenvalues, 0)
-    same_k = [picks_same_k(-np.sort(-each)) for each in centred] if picks_same_k else []
+    same_k = [picks_same_k(each) for each in -np.sort(-centred)] if picks_same_k else []
     # Few rows, or few blocks of them, show the spread only roughly: Student's t, nearly.
     units = min(fit.effective_n, len(resamples.rows) / resamples.block)
     z = _Z + 2.4 / max(units - 3, 1)
+    turned = _turned_limits(fit, shown, z)
+    most = 1 if rotation and not rotation.is_oblique and scale == "standard" else np.inf
     return Stability(
-        len(ratios),
-        len(resamples.rows),
-        _ratio_limits(fit.ratios[:shown], np.array(ratios), p, z),
-        _correlation_limits(fit, np.array(correlations), z),
-        float(np.mean(same_k)) if same_k else None,
-        _rotated_limits(fit, rotation, np.array(rotated), z) if rotation and rotated[1:] else None,
-        _loading_limits(fit, np.multiply(correlations, spreads), z) if scale == "none" else None,
-        resamples.block,
+        resamples=ratios.count,
+        rows=len(resamples.rows),
+        ratios=_ratio_limits(ratios, len(fit.mean), z),
+        correlations=_widest(np.tanh(correlations.limits(z)), turned),
+        same_k=float(np.mean(same_k)) if same_k else None,
+        rotated=rotated.limits(z).clip(-most, most) if rotated and rotated.count > 1 else None,
+        loadings=_widest(loadings.limits(z), turned * fit.spread[:, None]) if loadings else None,
+        block=resamples.block,
     )
 
 
-def _loading_limits(fit: Fit, drawn: Array, z: float) -> Array:
-    estimate, reach = fit.loadings(drawn.shape[2]), z * drawn.std(axis=0, ddof=1)
-    lowest, highest = _turned_limits(fit, drawn.shape[2], z) * fit.spread[:, None]
-    return np.array([np.minimum(estimate - reach, lowest), np.maximum(estimate + reach, highest)])
-
-
-def _rotated_limits(fit: Fit, rotation: Rotation, drawn: Array, z: float) -> Array:
-    reach = z * drawn.std(axis=0, ddof=1)
-    limits = np.array([rotation.loadings - reach, rotation.loadings + reach])
-    most = 1 if not rotation.is_oblique and np.allclose(fit.spread, 1) else np.inf
-    return np.clip(limits, -most, most)
-
-
-def _ratio_limits(estimate: Array, drawn: Array, p: int, z: float) -> Array:
+def _ratio_limits(ratios: _Spread, p: int, z: float) -> Array:
     # A sample overstates its leading ratios, and a resample does so again by about as much.
-    centre = 2 * estimate - drawn.mean(axis=0)
-    reach = 1.05 * z * drawn.std(axis=0, ddof=1)
-    place = np.arange(1, len(estimate) + 1)  # bounds a ratio: the first is at least the average
-    low, high = np.clip([centre - reach, centre + reach], (place == 1) / p, 1 / place)
-    return np.array([np.minimum(low, estimate), np.maximum(high, estimate)])
+    limits = ratios.limits(1.05 * z) - ratios.bias
+    place = np.arange(1, limits.shape[1] + 1)  # bounds a ratio: the first is at least the average
+    return _widest(limits.clip((place == 1) / p, 1 / place), np.tile(ratios.estimate, (2, 1)))
+
+
+def _widest(some: Array, others: Array) -> Array:
+    return np.array([np.minimum(some[0], others[0]), np.maximum(some[1], others[1])])
 
 
 def _fisher(correlation: Array) -> Array:
-    return np.arctanh(np.clip(correlation, -1 + 1e-12, 1 - 1e-12))
-
-
-def _correlation_limits(fit: Fit, drawn: Array, z: float) -> Array:
-    shown = drawn.shape[2]
-    estimate, reach = _fisher(fit.correlations(shown)), z * _fisher(drawn).std(axis=0, ddof=1)
-    low, high = np.tanh([estimate - reach, estimate + reach])
-    lowest, highest = _turned_limits(fit, shown, z)
-    return np.array([np.minimum(low, lowest), np.maximum(high, highest)])
+    return np.arctanh(correlation.clip(-1 + 1e-12, 1 - 1e-12))
 
 
 def _turned_limits(fit: Fit, shown: int, z: float) -> Array:

@@ -76,7 +76,7 @@ def test_gaps_do_not_inflate_the_variance_kept(planted, n, each):
     table = planted(n, factors=np.repeat([0, 1, 2], each))
     whole, gappy = analyze(table, k=3), analyze(with_gaps(table, 0.3), k=3)
     assert gappy.n == n
-    assert gappy.cumulative.PC3 == pytest.approx(whole.cumulative.PC3, abs=0.015)
+    assert pytest.approx(whole.cumulative.PC3, abs=0.015) == gappy.cumulative.PC3
     assert gappy.scores.notna().all(axis=None)
     assert len(gappy.outliers) <= max(2, 0.02 * n)
 
