@@ -17,6 +17,7 @@ _KMO_GRADES: dict[Grade, float] = {"good": 0.8, "fair": 0.6, "low": 0.5, "poor":
 _FEW_ROWS, _FEW_ROWS_EACH = 20, 3
 _SHAKY_K = 0.5
 _DRIFTING = 0.9
+_CENTRING = ("share", "clr", "snv")
 _MOVES_RATIO, _KEEPS_DIRECTION = 0.05, 0.9
 
 
@@ -60,8 +61,11 @@ def judge(
 ) -> Checks:
     fit, k, p = model.fit, model.k, len(model.variables)
     close = too_close(fit.eigenvalues, fit.effective_n, k)
+    # Each of these transforms, and each column of dummies, makes a sum constant on purpose.
+    by_design = len(model.recipe.dummies) + (1 if model.recipe.transform in _CENTRING else 0)
+    lacks_rank = fit.rank < min(fit.n - 1, p - by_design)
     # Beside one gigantic value, the other components round to zero without any dependence.
-    is_dependent = fit.rank < len(fit.eigenvalues) and all(row.share < 0.9 for row in dominant)
+    is_dependent = lacks_rank and all(row.share < 0.9 for row in dominant)
     same_k = stability.same_k if stability else None
     drift: Literal["serial", "drifting"] = (
         "drifting" if (persistence or 0) > _DRIFTING else "serial"

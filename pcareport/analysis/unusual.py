@@ -33,7 +33,8 @@ def screen_rows(model: Model, moments: Moments, digest: Digest, dataset: Dataset
         held = Batch.joined([held, digest.extremes.only(~np.isin(digest.extremes.rows, held.rows))])
     held, names = replace(held, values=model.filled(held.values)), dataset.names(held)
     dominant = _dominant(model, moments, held, names)
-    screen = fit_screen(held.values[: len(digest.sample)], model.k, model.settings.scale)
+    gaps = np.isnan(digest.sample.values) if model.imputer else None
+    screen = fit_screen(held.values[: len(digest.sample)], model.k, model.settings.scale, gaps)
     if screen is None:
         return Screening(dominant)
     excess = screen.excess(screen.distances(held.values))

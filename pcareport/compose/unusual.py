@@ -63,9 +63,9 @@ def effect_of_removal(view: View) -> Phrase | None:
 
 
 def _first_rows(labels: tuple[str | int, ...]) -> object:
-    if isinstance(labels[0], str):
-        return names(labels, 2)
-    return say("unusual.numbered", count=len(labels), rows=some(list(map(str, labels)), 2))
+    if len(labels) == 1 or isinstance(labels[0], str):
+        return some([row_name(label) for label in labels], 2)
+    return say("unusual.numbered", rows=some(list(map(str, labels)), 2))
 
 
 def _count(view: View, found: Unusual) -> list[Phrase]:

@@ -48,7 +48,7 @@ def _rank_cautions(view: View) -> list[Caution]:
 def _table(view: View) -> Table:
     fit, retention = view.analysis.fit, view.analysis.retention
     total = count = len(fit.eigenvalues)
-    if not view.complete and total > (30 if view.style == "paper" else 12):
+    if not view.complete and total > (30 if view.style == "paper" else 15):
         count = min(total, max(10, retention.k + 2), 30)
     style = "f3" if 1 <= fit.eigenvalues[0] < 1e4 else common_style(fit.eigenvalues)
     header = ["component", "eigenvalue", "ratio", "cumulative"]

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import fdtri, stdtrit
 
-from pcareport.stats import Array, Positions, canonical_sample
+from pcareport.stats import Array, Positions, canonical_order
 from pcareport.stats.moments import Moments
 from pcareport.stats.pca import Fit, decompose
 from pcareport.stats.symmetry import Curves, fit_curves
@@ -73,13 +73,15 @@ def sample_size(p: int) -> int:
     return 2_500 if p < 500 else 600
 
 
-def fit_screen(rows: Array, k: int, scale: str) -> Screen | None:
+def fit_screen(
+    rows: Array, k: int, scale: str, gaps: NDArray[np.bool_] | None = None
+) -> Screen | None:
     """None where the rows are too few, or most variables have one value in most rows."""
-    sample = canonical_sample(rows, sample_size(rows.shape[1]))
-    n = len(sample)
+    chosen = canonical_order(rows, sample_size(rows.shape[1]))
+    sample, n = rows[chosen], len(chosen)
     if n < FEWEST_ROWS:
         return None
-    if curves := fit_curves(sample):
+    if curves := fit_curves(sample, None if gaps is None else gaps[chosen]):
         sample = curves(sample)
     deviations = np.abs(sample - np.median(sample, axis=0))
     typical = np.quantile(deviations, _CORE, axis=0)

@@ -17,6 +17,7 @@ from pcareport.stats.polychoric import Polychoric, symmetric
 
 FEWEST_ROWS = 10
 _MOST_ROWS = 2_500
+_ALL_CELLS_UP_TO = 125_000  # a narrow table may have twice as many rows
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,9 @@ class Resamples:
     @classmethod
     def of(cls, values: Array, n: int, persistence: float | None = None) -> "Resamples | None":
         """None for a table too small or too large. Give `persistence` for rows in time order."""
-        m, p = min(len(values), _MOST_ROWS), values.shape[1]
+        m, p = values.shape
+        if m > 2 * _MOST_ROWS or values.size > _ALL_CELLS_UP_TO:
+            m = min(m, _MOST_ROWS)
         work = min(m, p) * p * (m + 20 * min(m, p))
         if m < FEWEST_ROWS or work >= 5e8:
             return None

@@ -8,6 +8,7 @@ chosen to make the central values normal, under a bounded loss that outliers can
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import ndtri
 
 from pcareport.stats import Array
@@ -31,8 +32,8 @@ class Curves:
         return rows
 
 
-def fit_curves(rows: Array) -> Curves | None:
-    """None where no variable is clearly the better for a curve."""
+def fit_curves(rows: Array, gaps: NDArray[np.bool_] | None = None) -> Curves | None:
+    """None where no variable is clearly the better for a curve. `gaps` marks filled values."""
     n, p = rows.shape
     ordered = np.sort(rows, axis=0)
     normal = ndtri((np.arange(n) + 2 / 3) / (n + 1 / 3))
@@ -40,7 +41,8 @@ def fit_curves(rows: Array) -> Curves | None:
     values, normal = ordered[places], normal[places]
     quartiles = np.quantile(ordered, [0.25, 0.5, 0.75], axis=0)
     width = quartiles[2] - quartiles[0]
-    varied = ((np.diff(ordered, axis=0) > 0).sum(axis=0) > min(7, n // 5)) & (width > 0)
+    seen = ordered if gaps is None else np.sort(np.where(gaps, np.nan, rows), axis=0)
+    varied = ((np.diff(seen, axis=0) > 0).sum(axis=0) > min(7, n // 5)) & (width > 0)  # not ratings
     if not varied.any():
         return None
     unit = np.where(varied, width, 1)

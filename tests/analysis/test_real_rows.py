@@ -152,3 +152,14 @@ def test_a_matrix_gives_all_that_needs_no_rows(planted, tmp_path):
     assert np.allclose(analysis.rotated_loadings, whole.rotated_loadings)
     assert (analysis.criteria, analysis.stability) == (whole.criteria, None)
     assert analysis.bartlett == pytest.approx(whole.bartlett)
+
+
+@pytest.mark.parametrize("transform", ["share", "clr", "snv"])
+def test_a_sum_that_the_user_made_constant_is_no_caution(planted, transform):
+    analysis = analyze(np.exp(planted()), transform=transform)
+    assert analysis.fit.rank == 6 and not analysis.checks.is_dependent
+
+
+def test_filled_gaps_do_not_make_ratings_look_skewed(planted):
+    ratings = (planted(1000) + 4.2).round().clip(1, 5)
+    assert analyze(with_gaps(ratings, 0.05)).screen.curves is None
