@@ -13,16 +13,19 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from pcareport.errors import PcaReportError
+from pcareport.system import variable_set
 from pcareport.text import say
 from pcareport.write.filling import filled
 
 # Compressing is left to the last step, which has to rewrite the file anyway.
 _OPTIONS = {"pdf_variant": "pdf/a-3a", "pdf_tags": True, "uncompressed_pdf": True}
 _END_OF_PAGE_ONE = "first-page-end"
+_MAC_LIBRARIES = "DYLD_FALLBACK_LIBRARY_PATH"
 _POINTS_A_PIXEL = 0.75
 _SLACK = 2  # points
 
@@ -57,12 +60,26 @@ def load_weasyprint() -> ModuleType:
     try:
         # It prints advice of its own on failure. It also warns of a missing subsetter and of a
         # system without fonts, neither of which our pages need.
-        with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+        with (
+            contextlib.redirect_stdout(io.StringIO()),
+            warnings.catch_warnings(action="ignore"),
+            _usual_places_of_pango(),
+        ):
             import weasyprint
     except OSError:
         system = sys.platform if sys.platform in ("darwin", "win32") else "linux"
         raise PcaReportError(say("error.no_pango", fix=say(f"pango.{system}"))) from None
     return weasyprint
+
+
+def _usual_places_of_pango() -> contextlib.AbstractContextManager[object]:
+    """Conda's on Windows, and Homebrew's: macOS drops that variable on the way through a shell."""
+    conda = Path(sys.prefix, "Library", "bin")
+    if sys.platform == "win32" and conda.is_dir():
+        return os.add_dll_directory(str(conda))
+    if sys.platform == "darwin" and _MAC_LIBRARIES not in os.environ:
+        return variable_set(_MAC_LIBRARIES, "/opt/homebrew/lib:/usr/local/lib:/usr/lib")
+    return contextlib.nullcontext()
 
 
 def warm_up() -> None:
@@ -126,27 +143,16 @@ def _fitted(page_one: PageOne, lay_out: Callable[[str, str], Any]) -> tuple[str,
 def _font_configuration(system_fonts: bool) -> Iterator[Any]:
     from weasyprint.text.fonts import FontConfiguration
 
-    as_it_is = system_fonts or sys.platform != "linux"  # untried elsewhere
-    with contextlib.nullcontext() if as_it_is else _no_system_fonts():
+    if system_fonts or sys.platform != "linux":  # untried elsewhere
         fonts = FontConfiguration()
+    else:
+        # Pango would rank every font on the computer, for each size of text, and then use none.
+        with variable_set("FONTCONFIG_FILE", str(files("pcareport.templates") / "fonts/none.conf")):
+            fonts = FontConfiguration()
     try:
         yield fonts
     finally:
         fonts.__del__()  # removes its folder, which must not wait for the collector
-
-
-@contextlib.contextmanager
-def _no_system_fonts() -> Iterator[None]:
-    """Pango would rank every font on the computer, for each size of text, and then use none."""
-    name, before = "FONTCONFIG_FILE", os.environ.get("FONTCONFIG_FILE")
-    os.environ[name] = str(files("pcareport.templates") / "fonts" / "none.conf")
-    try:
-        yield
-    finally:
-        if before is None:
-            os.environ.pop(name, None)
-        else:
-            os.environ[name] = before
 
 
 @contextlib.contextmanager
