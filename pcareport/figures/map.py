@@ -49,7 +49,12 @@ class Map:
         places, origin, ends = panel.at(*points.T), panel.at(0, 0), panel.at(*tips.T)
         if self.outlined:
             self._outline(canvas, places)
-        canvas.arrows(panel.at(*before[moved].T), places[moved], QUIET, 0.5)
+        is_marked = np.isin(np.arange(len(points)), self.cloud.highlighted)
+        for rows, colour, width in (
+            (~is_marked, QUIET, 0.5),
+            (is_marked, canvas.palette.warning, 1),
+        ):
+            canvas.arrows(panel.at(*before[moved & rows].T), places[moved & rows], colour, width)
         if self.rows_drawn:
             self.cloud.draw(canvas, places, quiet=self.means is not None)
         if self.attributes:

@@ -4,6 +4,7 @@ import pytest
 from report.tables import brands, shops, yields
 
 import pcareport
+from pcareport.analysis.poles import Poles
 from pcareport.compose.build import compose
 from pcareport.compose.document import Bullets
 from pcareport.options import Options
@@ -56,6 +57,22 @@ def test_a_row_that_is_called_high_is_high(options):
             assert column[row] > column.mean() and column[row] >= column.median()
             checked += 1
     assert checked > 60
+
+
+@pytest.mark.parametrize(
+    ("loadings", "kind", "high", "low", "is_faint"),
+    [
+        ([0.6, 0.8, 0.7], "size", [1, 2, 0], [], False),
+        ([0.8] * 9 + [-0.1], "size", list(range(9)), [], False),
+        ([0.9, -0.7, 0.1], "contrast", [0], [1], False),
+        ([0.99, 0.96, 0.89, -0.46], "side", [0, 1, 2], [3], False),
+        ([0.1, -0.9, 0.2], "side", [], [1], False),
+        ([0.3, 0.05, -0.25], "contrast", [0], [2], True),
+    ],
+)
+def test_the_kinds_of_component(loadings, kind, high, low, is_faint):
+    poles = Poles.of(np.array(loadings), np.array(loadings))
+    assert (poles.kind, poles.high, poles.low, poles.is_faint) == (kind, high, low, is_faint)
 
 
 def test_a_filled_gap_is_never_called_high():
