@@ -21,11 +21,11 @@ from pcareport.text import Text, shortened
 from pcareport.write import office, word_markup
 from pcareport.write.pictures import as_png
 from pcareport.write.safe_text import Line, lines_of, safe
-from pcareport.write.table_layout import TableCell, TableLayout, fill, lay_out, line_count
+from pcareport.write.table_layout import TableCell, TableLayout, fill, lay_out
+from pcareport.write.word_first_page import TABLE_SIZE, fitted_summary
 
 _PAPER = {"a4": (210, 297), "letter": (215.9, 279.4)}  # millimetres
 _LOGO_ROOM = (110, 38)  # points
-_TABLE_SIZE = 8.0
 _BOXES = {"verdict": "Verdict", "alert": "Alert", "note": "Note"}
 _LISTS = {"references": "Bibliography", "caution": "Caution"}
 _PROSE = {"headline": "Headline", "lead": "Lead", "small": "Small"}
@@ -99,8 +99,7 @@ class _WordWriter:
         page = self.word.sections[0]
         lengths = (page.page_height, page.top_margin, page.bottom_margin)
         paper, top, bottom = (length.pt if length else 0 for length in lengths)
-        height = paper - top - bottom
-        self.blocks(document.with_room(max(0, height - _least_height(document))).summary)
+        self.blocks(fitted_summary(document, paper - top - bottom))
 
     def blocks(self, blocks: Sequence[Block]) -> None:
         for is_half, run in groupby(blocks, _is_half):
@@ -158,7 +157,7 @@ class _WordWriter:
     def table(self, table: Table) -> None:
         if table.caption:
             self.text(self.document.caption(table), "Table Caption")
-        layout = lay_out(table, self.voice, FULL_WIDTH, _TABLE_SIZE)
+        layout = lay_out(table, self.voice, FULL_WIDTH, TABLE_SIZE)
         frame = self.empty_table(layout.widths, "Journal Table")
         if layout.header:
             word_markup.make_header(self.row(frame, layout, layout.header, keep=True))
@@ -202,36 +201,10 @@ class _WordWriter:
                 paragraph.paragraph_format.right_indent = Pt(cell.indent * layout.size)
             if at and layout.numeric[at - 1] and not layout.numeric[at]:
                 paragraph.paragraph_format.left_indent = Pt(6)
-            if layout.size < _TABLE_SIZE:
+            if layout.size < TABLE_SIZE:
                 for run in paragraph.runs:
                     run.font.size = Pt(layout.size)
         return row
-
-
-def _least_height(document: Document) -> float:
-    """Of page 1, with its picture at the lowest. A generous guess: only Word can measure it."""
-
-    def prose(text: Text | Sequence[Text], size: float) -> float:
-        lines = document.voice.lines(text)
-        return sum(4 + 1.5 * size * line_count(each, size, FULL_WIDTH) for each in lines if each)
-
-    height = prose(document.title, 18) + prose(document.scope, 8.5) + 55
-    for block in document.summary:
-        match block:
-            case Paragraph():
-                height += prose(block.sentences, 12.5 if block.role == "headline" else 9.5)
-            case Bullets():
-                height += sum(prose(item, 9) for item in block.items)
-            case Heading():
-                height += 26
-            case Figure():
-                height += (block.least_height or block.height) + prose(block.note, 7.5)
-            case Table():
-                layout = lay_out(block, document.voice, FULL_WIDTH, _TABLE_SIZE)
-                rows = filter(None, [layout.header, *layout.rows])
-                height += sum(1.4 * layout.size * layout.depth(row) + 3 for row in rows)
-                height += prose(block.note, 7.5)
-    return height
 
 
 def _is_half(block: Block) -> bool:

@@ -115,6 +115,15 @@ def test_an_svg_logo_is_refused_with_a_way_out(iris, tmp_path):
         written(composed(iris, logo=logo))
 
 
+def test_the_picture_takes_the_room_that_page_one_has(iris, no_drawing):
+    def picture_height(**options):
+        word = docx.Document(written(composed(iris, style="brief", lang="en", **options)))
+        assert styled(word, "Heading 1") == []
+        return word.inline_shapes[0].height.pt
+
+    assert picture_height() > picture_height(note="A long note. " * 150) + 50
+
+
 def test_names_stay_as_typed(iris):
     rows = [[Name("</w:t>&amp;"), Number(1)], [Name("bell\a"), Number(2)]]
     sections = [Section("data", [Table("names", None, ["name", "value"], rows)])]
