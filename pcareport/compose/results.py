@@ -83,11 +83,20 @@ def _retention(view: View) -> Sentences:
     listed = some([Number(value, style) for value in eigenvalues], _MOST_DESCRIBED)
     kept = {"k": k, "eigenvalues": listed, "kept": view.kept}
     if rule == "unanimous" and set(votes.values()) <= {k, None}:
-        return [say("results.unanimous", **kept)]
+        return [say("results.unanimous", **kept), *_close_call(view)]
     return [
         say("results.votes_none" if view.unscaled else "results.votes", **votes),
         say("results.followed" if followed else "results.kept", names=followed, **kept),
+        *_close_call(view),
     ]
+
+
+def _close_call(view: View) -> Sentences:
+    at, noise = view.analysis.argument.near_noise, view.analysis.retention.noise
+    if at is None or noise is None:
+        return []
+    value = view.analysis.fit.eigenvalues[at]
+    return [say("results.near_noise", component=Component(at), value=value, noise=noise[at])]
 
 
 def _components(view: View) -> Sentences:
