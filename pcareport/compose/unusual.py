@@ -49,7 +49,7 @@ def dominance(key: str, row: Dominant) -> Phrase:
 
 def effect_of_removal(view: View) -> Phrase | None:
     found, removal = view.analysis.unusual, view.analysis.checks.removal
-    if found is None or removal is None:
+    if found is None or removal is None or not found.labels:  # an attachment may name none
         return None
     return say(
         _REMOVAL[removal.effect],

@@ -54,8 +54,12 @@ def open_delimited(path: Path, name: str, options: Options) -> Source:
 def _repeating(rows: list[list[str]]) -> frozenset[int]:
     if len(rows) < HEAD_LINES:  # a small file, or a wide one
         return frozenset()
-    columns = zip_longest(*rows[len(rows) // 10 :])
-    return frozenset(at for at, own in enumerate(columns) if len(set(own)) < 0.98 * len(own))
+    columns = zip_longest(*rows[len(rows) // 10 :], fillvalue="")
+    return frozenset(
+        at
+        for at, own in enumerate(columns)
+        if len(set(own)) < 0.98 * len(own) and not any(map(parse_either, own[:20]))
+    )
 
 
 def _refuse_other_formats(start: str, name: str) -> None:

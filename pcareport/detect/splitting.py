@@ -46,7 +46,7 @@ class Branch:
 
 def split(data: Any, options: Options, name: str, folder: Path) -> dict[str, Branch]:
     check_combination(options)
-    grid = open_as_it_is(data, options)
+    grid = open_as_it_is(data, replace(options, group=(*options.group, name)))  # read as typed
     is_ledger = bool(options.pivot) and grid.find(name) is not None
     if is_ledger:
         recipe, earlier = ledger_recipe(grid, options)[0], None

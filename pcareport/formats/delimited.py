@@ -92,7 +92,9 @@ class TextFile:
         """The rows of a stretch. The first frame, usually the only one, is parsed at once."""
         # pandas takes the width from the first row, so that one is ours and has the spare cells.
         # Its numbers are floats under either decimal mark, which spares a try at integers.
-        lead = self.separator.join(["0e0"] * columns) + "\n"
+        # Its text keeps pandas from making the category 007 a number.
+        cells = ("text" if at in bounds.text_columns else "0e0" for at in range(columns))
+        lead = self.separator.join(cells) + "\n"
         types = {at: "category" if at in self.repeating else object for at in bounds.text_columns}
         frames = pd.read_csv(
             io.BytesIO(b"".join([lead.encode(), *stretch])),

@@ -218,6 +218,14 @@ def test_a_group_that_goes_on_after_an_empty_row_is_no_copy(save):
     assert read(save("\n".join(["area,a,b", *lines]))).values.shape == (6, 2)
 
 
+@pytest.mark.parametrize("form", ["{:03}", "1.{:02}", "A{}"])
+def test_the_keys_of_a_long_ledger_stay_as_typed(form, save):
+    shops, random = [form.format(number) for number in range(8, 22)], np.random.default_rng(0)
+    lines = [f"{shop},{kind},{random.integers(999)}" for shop in shops * 9 for kind in "abcd"]
+    analysis = pcareport.analyze(save("\n".join(["shop,kind,yen", *lines])), pivot="shop,kind,yen")
+    assert set(analysis.scores.index) == set(shops)
+
+
 def test_a_second_month_under_the_first_is_data(planted, save):
     months = [
         (50 + 5 * planted(20, seed=seed)).round(1).rename(index="lot {}".format) for seed in (0, 1)
