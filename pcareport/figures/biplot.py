@@ -85,7 +85,8 @@ class Biplot:
         inner = top - bottom - below - above
         if margins.sides:  # no wider than the plane needs, so that the leaders stay short
             width, height = np.ptp(extent, axis=0)
-            spare = max(0, right - left - max(1.15 * inner * width / height, top - bottom)) / 2
+            needed = max(1.15 * inner * width / height, top - bottom, compass.least_frame)
+            spare = max(0, right - left - needed) / 2
             left, right = left + spare, right - spare
         x, y = equal_scales(extent, right - left, inner)
         unit = (y[1] - y[0]) / inner

@@ -53,6 +53,11 @@ class Compass:
         """The room needed inside it, at the bottom and the top."""
         return _LINE * len(self.down) + 4, _LINE * len(self.up) + 4
 
+    @property
+    def least_frame(self) -> float:
+        """The width that the captions inside need."""
+        return _width(self.up + self.down) + 24
+
     def draw(self, labeller: Labeller) -> None:
         canvas, panel = self.canvas, labeller.panel
         low, high = canvas.palette.negative, canvas.palette.positive
