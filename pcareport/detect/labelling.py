@@ -43,7 +43,7 @@ def find_label(seen: Evidence, guesses: list[Guess], is_survey: bool) -> tuple[i
         candidates = [at for at in candidates if roles[at] != "date" and not _are_dates(seen, at)]
     candidates.sort(key=preference)
     for column in candidates:
-        if _variety(seen, column) >= _NEARLY_ALL * rows:
+        if column == seen.grid.key or _variety(seen, column) >= _NEARLY_ALL * rows:
             return (column,)
     years = [column for column in candidates if roles[column] == "year"]
     for column in candidates:

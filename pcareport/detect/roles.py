@@ -59,6 +59,8 @@ def _doubtful(seen: Evidence) -> list[int]:
     plain = ~profile.whole & (profile.low < SERIALS[0])
     plain[list(grid.measured)] = True
     plain[list(grid.categories | grid.attached | (grid.layout.unnamed & {0, 1}))] = False
+    if grid.key is not None:
+        plain[grid.key] = False
     if seen.earlier:
         plain[[grid.places[name] for name in seen.earlier.kinds if name in grid.places]] = False
     return np.flatnonzero(~plain | (profile.count < max(profile.rows, 1))).tolist()

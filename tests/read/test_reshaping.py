@@ -226,6 +226,12 @@ def test_the_keys_of_a_long_ledger_stay_as_typed(form, save):
     assert set(analysis.scores.index) == set(shops)
 
 
+def test_samples_named_by_a_dose_are_labelled_by_it(planted, save):
+    frame = (planted(8) + 9).round(2).set_axis([f"{dose / 4:.2f}" for dose in range(1, 9)])
+    analysis = pcareport.analyze(save(frame.T.to_csv(index_label="gene")), transpose=True)
+    assert (list(analysis.scores.index), analysis.variables) == (list(frame.index), list(frame))
+
+
 def test_a_second_month_under_the_first_is_data(planted, save):
     months = [
         (50 + 5 * planted(20, seed=seed)).round(1).rename(index="lot {}".format) for seed in (0, 1)
