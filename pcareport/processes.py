@@ -30,13 +30,11 @@ def run_and_exit(work: Callable[[], int]) -> NoReturn:
     # BLAS threads would fight our other processes for the cores, which is far slower than none.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     logging.getLogger("matplotlib").setLevel(logging.ERROR)  # such as: home is read-only
-    scratch, status = None, 1
+    scratch = None
 
-    def leave(status: int) -> NoReturn:
-        """At once: the interpreter would spend a while on freeing its objects."""
+    def remove_scratch() -> None:
         if scratch:
             shutil.rmtree(scratch, ignore_errors=True)
-        os._exit(status)
 
     def stop(*_: object) -> None:
         # An exception raised here could be lost in a finaliser or in a library's `except`.
@@ -45,14 +43,17 @@ def run_and_exit(work: Callable[[], int]) -> NoReturn:
             _stop_workers()
             stop_typesetters()
             abandon_batches()
+            remove_scratch()
         finally:
-            leave(INTERRUPTED)
+            os._exit(INTERRUPTED)
 
     _on_stopping_signals(stop)
-    atexit.register(lambda: leave(status))  # first, so that it runs after the libraries' own
+    atexit.register(remove_scratch)  # first, so that it runs after the libraries' own
     with suppress(OSError):  # nowhere to write, which only some runs will mind
         scratch = tempfile.tempdir = os.environ["TMPDIR"] = tempfile.mkdtemp(prefix="pcareport-")
     status = work()
+    _on_stopping_signals(signal.SIG_IGN)  # the work is done, and its status stands
+    gc.freeze()  # spares the interpreter a last, slow collection
     sys.exit(status)
 
 

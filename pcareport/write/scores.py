@@ -17,9 +17,14 @@ def write_scores(blocks: Iterable[pd.DataFrame], stream: BinaryIO) -> None:
     for number, block in enumerate(blocks):
         if number == 0:
             writer.writerow(map(_inert, [index_name(block), *block.columns]))
-        rows = zip(row_labels(block), block.to_numpy(object, na_value="").tolist(), strict=True)
-        writer.writerows(map(_inert, [label, *values]) for label, values in rows)
+        columns = [_cells(column) for _, column in block.items()]
+        writer.writerows(zip(map(_inert, row_labels(block)), *columns, strict=True))
     text.detach()
+
+
+def _cells(column: pd.Series) -> Iterable[object]:
+    cells = column.to_numpy(object, na_value="").tolist()
+    return cells if pd.api.types.is_numeric_dtype(column) else map(_inert, cells)
 
 
 def index_name(block: pd.DataFrame) -> str:
@@ -38,5 +43,5 @@ def row_labels(block: pd.DataFrame) -> list[str | int]:
 
 
 def _inert(label: str | int) -> str | int:
-    """A leading apostrophe stops a spreadsheet from running a label as a formula."""
+    """A leading apostrophe stops a spreadsheet from running a text as a formula."""
     return f"'{label}" if isinstance(label, str) and _FORMULA.match(label) else label
