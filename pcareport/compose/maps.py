@@ -90,9 +90,7 @@ def check_highlights(view: View) -> None:
         return
     known = [name for groups in view.analysis.groupings for name in groups.names]
     if rows.labelled:
-        if len(rows.names) < view.analysis.n:
-            return  # the row may be one that the sample does not hold
-        known += map(str, rows.names)
+        known += [*map(str, rows.names), *view.sought]
     for name in view.highlight:
         if name not in known:
             raise unknown(say("kind.row_or_group"), name, known)
@@ -110,7 +108,7 @@ def cloud(view: View, rows: Rows, points: Array, most: int = _MOST_POINTS) -> Cl
     if len(points) <= ALL_NAMED_UP_TO:
         for column in rows.groups.values():
             is_marked |= np.isin(column, view.highlight)
-    is_named = view.rows_named or (rows.labelled and is_marked.any())
+    is_named = view.rows_named or (rows.labelled and (is_marked.any() or bool(view.sought)))
     names = [str(name) for name in rows.names[drawn]] if is_named else []
     plain = Cloud(points[drawn], names, highlighted=np.flatnonzero(is_marked[drawn]).tolist())
     grouping = grouping_of(view, rows)
@@ -183,7 +181,7 @@ def map_figure(view: View, cast: Cast | None, height: float) -> Figure | None:
     rows, axes = view.analysis.rows, view.final
     if rows is None or axes.scores is None:
         return None
-    dots, found = cloud(view, rows, axes.scores), view.analysis.types
+    dots, found = cloud(view, rows, axes.scores).with_marked(view.sought), view.analysis.types
     says_something = cast or found or dots.scale or dots.highlighted
     if not (says_something or view.style == "paper"):
         return None
@@ -191,7 +189,8 @@ def map_figure(view: View, cast: Cast | None, height: float) -> Figure | None:
         dots = replace(dots, groups=types.legend(view))
     plot = Map(dots, captioned(view, axes), outlined=bool(found))
     if dots.names and len(dots.points) < len(rows.names):
-        plot = replace(plot, everyone=cloud(view, rows, axes.scores, _MOST_SEARCHED))
+        everyone = cloud(view, rows, axes.scores, _MOST_SEARCHED).with_marked(view.sought)
+        plot = replace(plot, everyone=everyone)
     notes = [say("note.map", noun=view.noun)]
     if cast and cast.grouping:
         plot = _with_means(view, plot, cast.subjects, cast.grouping)

@@ -141,6 +141,21 @@ class View:
             self.ordered,
         )
 
+    @cached_property
+    def sought(self) -> dict[str, Array]:
+        """The final scores of highlighted rows that a large table's sample does not hold."""
+        analysis, rows = self.analysis, self.analysis.rows
+        if not self.highlight or rows is None or not rows.labelled or len(rows.names) == analysis.n:
+            return {}
+        groups = (name for grouping in analysis.groupings for name in grouping.names)
+        wanted = set(self.highlight).difference(map(str, rows.names), groups)
+        found: dict[str, Array] = {}
+        for block in analysis.score_blocks() if wanted else ():
+            hits = block[block.index.astype(str).isin(wanted)]
+            scores = hits.filter(regex=rf"^{self.final.prefix}\d+$").dropna()
+            found |= zip(scores.index.astype(str), scores.to_numpy(), strict=True)
+        return found
+
     @property
     def correlations(self) -> Array:
         return self.unrotated.standardised

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -63,6 +63,21 @@ class Cloud:
 
     def members(self, code: int) -> NDArray[np.bool_]:
         return np.full(len(self.points), code < 0) if self.codes is None else self.codes == code
+
+    def with_marked(self, rows: Mapping[str, Values]) -> Cloud:
+        """With further rows, highlighted and in no group."""
+        if not rows:
+            return self
+        count, added = len(self.points), len(rows)
+        return replace(
+            self,
+            points=np.vstack([self.points, *rows.values()]),
+            names=[*self.names, *rows],
+            codes=None if self.codes is None else np.append(self.codes, [-1] * added),
+            scale=self.scale
+            and replace(self.scale, values=np.append(self.scale.values, [np.nan] * added)),
+            highlighted=[*self.highlighted, *range(count, count + added)],
+        )
 
     def style(self, canvas: Canvas, code: int) -> tuple[str, str]:
         """A group's colour and marker."""

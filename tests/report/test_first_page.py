@@ -182,6 +182,20 @@ def test_a_numeric_group_is_a_colour_scale():
     assert (np.diff(scale.steps[np.argsort(table["area"])]) >= 0).all()
 
 
+def test_a_highlight_is_found_outside_the_sample_of_a_large_table(monkeypatch, tmp_path):
+    monkeypatch.setattr("pcareport.analysis.digest.HELD_CELLS", 1000)
+    files = [tmp_path / "0.csv", tmp_path / "1.csv"]  # one batch would be held whole
+    for part, file in enumerate(files):
+        shops(n=12_000, p=4)[part::2].to_csv(file, index=False)
+    analysis = pcareport.analyze(files, k=2, types="none")
+    name = min(set(analysis.scores.index) - set(analysis.rows.names))
+    cloud = figure(compose(analysis, Options(highlight=(name,))), "map").cloud
+    (at,) = cloud.highlighted
+    assert cloud.names[at] == name and np.allclose(cloud.points[at], analysis.scores.loc[name])
+    with pytest.raises(pcareport.PcaReportError, match="nowhere"):
+        compose(analysis, Options(highlight=("nowhere",)))
+
+
 def test_a_highlight_must_be_a_row_or_a_group():
     assert figure(page(shops(), {"highlight": "第7号店"}), "map").cloud.highlighted == [7]
     with pytest.raises(pcareport.PcaReportError, match=r"Did you mean.*Young"):
