@@ -47,12 +47,8 @@ def _unused_labels(analysis: Analysis, title: str | None) -> list[str]:
     some_names_unseen = rows and rows.labelled and len(rows.names) < analysis.n
     if not analysis.labels or some_names_unseen:
         return []
-    known = {
-        title,
-        OWN_NOUN,
-        *analysis.variables,
-        *(column.name for column in analysis.reading.columns),
-    }
+    columns = (column.name for column in analysis.reading.columns)
+    known = {title, OWN_NOUN, *analysis.variables, *analysis.recipe.pivot, *columns}
     known.update(key for letter in LETTERS for key in label_keys(letter))
     if rows:
         known.update(rows.names, *rows.groups.values())

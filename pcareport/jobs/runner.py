@@ -96,13 +96,10 @@ def _publishing(job: Job, files: list[Path], inputs: list[Path]) -> Iterator[Bat
     """Drafts that a killed run or a killed worker left behind go too."""
     with locked(job.history_root):
         with all_or_nothing(inputs) as batch:
+            batch.awaited = files
             yield batch
             files = [*files, *(draft.target for draft in batch.drafts)]  # with the figures
-        folders = {path.parent for path in files}
-        littered = {folder for folder in folders if any(folder.glob(".*.part"))}
-        for path in files:
-            if path.parent in littered:
-                remove_drafts(path)
+        remove_drafts(files)
 
 
 def _vanished(job: Job, groups: list[_Group]) -> list[Outcome]:

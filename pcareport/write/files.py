@@ -55,6 +55,7 @@ class Batch:
     def __init__(self, inputs: Iterable[object] = ()) -> None:
         self.inputs = [path for path in inputs if isinstance(path, Path)]
         self.drafts: list[_Draft] = []
+        self.awaited: list[Path] = []  # other processes may be drafting these for it
         self.half_published = False
 
     @contextmanager
@@ -79,9 +80,9 @@ class Batch:
     def _new_draft(self, path: Path, private: bool) -> _Draft:
         target = _behind_links(path)
         target.parent.mkdir(parents=True, exist_ok=True)
-        remove_drafts(target, older_than=_A_DAY)
+        remove_drafts([target], older_than=_A_DAY)
         tag = os.urandom(4).hex()
-        new, old = _hidden_beside(target, tag), _hidden_beside(target, f"{tag}-old")
+        new, old = _hidden_beside(target, tag), _hidden_beside(target, f"{tag}.old")
         usual = _mode_for(target, probe=new)
         mode = _PRIVATE if private else usual
         return self._added(_Draft(target, new, old, mode, is_first=not target.exists()))
@@ -151,6 +152,7 @@ def abandon_batches() -> None:
     for batch, owner in _unfinished.items():
         if owner == os.getpid():
             batch.clear_away()
+            remove_drafts(batch.awaited)
 
 
 def refuse_overwriting(outputs: Iterable[Path], inputs: Iterable[object]) -> None:
@@ -161,13 +163,16 @@ def refuse_overwriting(outputs: Iterable[Path], inputs: Iterable[object]) -> Non
             raise PcaReportError(say("error.overwrites_input", path=str(output)))
 
 
-def remove_drafts(path: Path, older_than: float | None = None) -> None:
+def remove_drafts(paths: Iterable[Path], older_than: float | None = None) -> None:
     """Clear away what a killed run left. Without an age, the caller must hold the job's lock."""
-    pattern = _hidden_beside(Path(os.path.realpath(path)), "*")
-    for draft in pattern.parent.glob(pattern.name):
-        with suppress(OSError):
-            if older_than is None or time.time() - draft.stat().st_mtime > older_than:
-                draft.unlink()
+    patterns = {_hidden_beside(Path(os.path.realpath(path)), "*") for path in paths}
+    for folder in {pattern.parent for pattern in patterns}:
+        for draft in folder.glob(".pcareport-*.part"):
+            if draft.with_name(f"{draft.name.rpartition('-')[0]}-*.part") not in patterns:
+                continue
+            with suppress(OSError):
+                if older_than is None or time.time() - draft.stat().st_mtime > older_than:
+                    draft.unlink()
 
 
 def _identity(path: Path) -> tuple[int, int] | str | None:

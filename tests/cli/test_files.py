@@ -9,7 +9,7 @@ from cli.harness import contents, finish, posix_only, start
 from PIL import Image
 
 from pcareport import PcaReportError
-from pcareport.write.files import all_or_nothing, drafting
+from pcareport.write.files import abandon_batches, all_or_nothing, drafting
 
 
 def mode(path):
@@ -24,7 +24,7 @@ def test_a_failed_rename_puts_everything_back(tmp_path, monkeypatch, failing, ha
     before, replace = contents(tmp_path), Path.replace
 
     def held_open(source, target):
-        if target.name == failing and "-old" not in source.name:
+        if target.name == failing and ".old" not in source.name:
             raise PermissionError(13, "Access is denied")
         return replace(source, target)
 
@@ -127,3 +127,13 @@ def test_a_loop_of_links_is_an_error(command, table, typed):
 
 def test_an_output_that_is_named_twice_is_written_once(command, table):
     assert command("report", "t.csv", "-o", "a.json", "-o", "a.json").out.endswith("Wrote a.json\n")
+
+
+def test_stopping_clears_drafts_that_were_still_on_their_way(tmp_path):
+    with drafting() as theirs:
+        theirs.write(tmp_path / "a", b"never adopted")
+    with drafting() as batch:
+        batch.awaited = [tmp_path / "a"]
+        batch.write(tmp_path / "b", b"our own")
+        abandon_batches()
+    assert contents(tmp_path) == {}
