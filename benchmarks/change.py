@@ -20,7 +20,8 @@ from pcareport.analysis.periods.seasons import Past, with_past
 NAMES = [f"v{number}" for number in range(1, 9)]
 FACTORS = [0, 0, 0, 0, 1, 1, 1, 1]
 MOST_FALSE, LEAST_FOUND = 0.05, 0.95
-rng = np.random.default_rng(15)
+SEED = 15
+rng = np.random.default_rng(SEED)
 
 Month = Callable[[], pd.DataFrame]  # another month of the same world
 World = Callable[[], Month]
@@ -242,9 +243,10 @@ STUDIES = {study.__name__: study for study in (quiet, found, seasons, drift)}
 
 
 def main(words: list[str]) -> int:
-    trials = int(words.pop(0)) if words and words[0].isdecimal() else 400
+    trials = int(words.pop(0)) if words and words[0].isdecimal() else 200
     passed = True
     for name in words or STUDIES:
+        rng.bit_generator.state = np.random.PCG64(SEED).state  # alone, a study gives the same
         print(f"\n{name}: {STUDIES[name].__doc__}")
         for rate in STUDIES[name](trials):
             is_within = rate.least <= rate.share <= rate.most

@@ -62,7 +62,7 @@ def _seasonal(comparison: Comparison, past: Past) -> tuple[str, ...]:
         if level.growth is not None and start[level.name] > 0:
             last_year *= level.before / start[level.name]
         slack = MATERIAL_GROWTH * abs(level.before)
-        return abs(move - last_year) <= max(abs(move) / 4, min(abs(move) / 2, slack))
+        return abs(move - last_year) <= max(abs(move) / 4, min(abs(move) * 2 / 3, slack))
 
     return tuple(level.name for level in comparison.levels_of(comparison.shifted) if repeats(level))
 
