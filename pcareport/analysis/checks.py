@@ -7,7 +7,9 @@ import numpy as np
 
 from pcareport.analysis.model import Model
 from pcareport.analysis.parts import Dominant, Unusual
+from pcareport.stats import Array
 from pcareport.stats.adequacy import Adequacy
+from pcareport.stats.moments import Moments
 from pcareport.stats.pca import Fit
 from pcareport.stats.stability import Stability, too_close
 
@@ -41,6 +43,7 @@ class Checks:
     dependent: tuple[str, ...]  # the variables that others determine exactly, where that is known
     kmo_grade: Grade | None
     low_msa: tuple[str, ...]  # the lowest first
+    lopsided: int | None  # a kept component that may only tell floors from ceilings
     uncorrelated: bool  # by Bartlett's test
     close: tuple[int, ...]  # kept components that are too like the next kept one
     close_last: bool  # the last kept component is too like the first one dropped
@@ -58,6 +61,7 @@ def judge(
     unusual: Unusual | None,
     dominant: tuple[Dominant, ...],
     persistence: float | None,
+    rating_skewness: Array | None,  # None unless the variables are ratings
 ) -> Checks:
     fit, k, p = model.fit, model.k, len(model.variables)
     close = too_close(fit.eigenvalues, fit.effective_n, k)
@@ -78,6 +82,7 @@ def judge(
         dependent=tuple(model.variables[at] for at in _dependent(fit)) if is_dependent else (),
         kmo_grade=_grade(adequacy.kmo) if adequacy else None,
         low_msa=_low_msa(model, adequacy) if adequacy else (),
+        lopsided=None if rating_skewness is None else _lopsided(model, rating_skewness),
         uncorrelated=adequacy is not None and adequacy.p >= 0.05,
         close=tuple(at for at in close if at < k - 1),
         close_last=k - 1 in close,
@@ -97,6 +102,18 @@ def _grade(kmo: float) -> Grade:
 def _low_msa(model: Model, adequacy: Adequacy) -> tuple[str, ...]:
     lowest_first = np.argsort(adequacy.msa)
     return tuple(model.variables[at] for at in lowest_first if _grade(adequacy.msa[at]) == "poor")
+
+
+def _lopsided(model: Model, skewness: Array) -> int | None:
+    """Pearson's correlations are higher between items that lean the same way (Ferguson, 1941)."""
+    if model.settings.correlation != "pearson" or model.k < 2:
+        return None
+    loadings = model.fit.correlations(model.k)
+    keys = np.where(loadings[:, :1] < 0, -1, 1)  # as if no item were reversed
+    keyed = np.column_stack([skewness, loadings[:, 1:]]) * keys
+    follows = np.abs(Moments.of(keyed).correlation[0, 1:])
+    leans_both_ways = keyed[:, 0].min() < -1 and keyed[:, 0].max() > 1
+    return int(follows.argmax()) + 1 if leans_both_ways and follows.max() > 0.9 else None
 
 
 def _loading_margin(model: Model, stability: Stability) -> float | None:

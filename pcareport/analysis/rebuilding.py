@@ -11,7 +11,7 @@ from pcareport.errors import PcaReportError
 from pcareport.stats import Array
 from pcareport.text import say
 
-_UNDONE = {None: np.asarray, "log": np.exp, "log1p": np.expm1}
+_UNDONE: dict[str | None, np.ufunc] = {None: np.positive, "log": np.exp, "log1p": np.expm1}
 
 
 def rebuilt(model: Model, scores: pd.DataFrame | ArrayLike) -> pd.DataFrame:

@@ -80,7 +80,7 @@ class Analysis(Model):
     @cached_property
     def checks(self) -> Checks:
         findings = self.adequacy, self.stability, self.unusual, self.dominant, self.persistence
-        return judge(self, *findings)
+        return judge(self, *findings, self.shape.skewness if self.reading.is_survey else None)
 
     @property
     def groupings(self) -> tuple[Groups, ...]:

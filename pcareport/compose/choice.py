@@ -12,10 +12,6 @@ def criterion(name: str) -> Phrase:
     return say(f"criterion.{name}")
 
 
-def agreeing(view: View) -> list[Phrase]:
-    return [criterion(name) for name in view.analysis.argument.agreeing]
-
-
 def decision(view: View) -> Phrase:
     analysis, rivals = view.analysis, view.analysis.argument.rivals
     k, rule, votes = analysis.k, analysis.retention.rule, analysis.criteria
@@ -28,7 +24,7 @@ def decision(view: View) -> Phrase:
         return say("decision.noise", k=k, rival=votes[rivals[0]])
     cast = _votes(view, [name for name in votes if name != "parallel"])
     key = "decision.noise_split" if rule == "noise" else f"decision.{rule}"
-    return say(key, k=k, names=agreeing(view), votes=cast)
+    return say(key, k=k, names=[criterion(name) for name in analysis.argument.agreeing], votes=cast)
 
 
 def reasons(view: View) -> list[Phrase]:

@@ -25,19 +25,12 @@ def section(view: View) -> Section:
     )
 
 
-def bartlett_p(p: float) -> Phrase:
-    return say("list.p_below") if p < 0.001 else say("list.p_equal", p=p)
-
-
-def close_pairs(view: View) -> list[Phrase]:
-    close = view.analysis.checks.close
-    return [say("list.pair", a=Component(at), b=Component(at + 1)) for at in close]
-
-
 def _advice(view: View) -> list[Phrase]:
     checks, advice = view.analysis.checks, []
     if checks.time_order == "drifting":
         advice.append(say("advice.differences"))
+    if checks.lopsided is not None:
+        advice.append(say("advice.polychoric"))
     if checks.dependent and len(checks.dependent) < view.p:
         advice.append(say("advice.dependent", columns=names(checks.dependent)))
     if checks.removal and checks.removal.effect != "harmless":
@@ -57,6 +50,9 @@ def _adequacy(view: View) -> Part:
     elif effective < analysis.n:
         key = "trust.weighted" if analysis.recipe.weight else "trust.gappy"
         sentences.append(say(key, n=analysis.n, effective=effective))
+    if checks.lopsided is not None:
+        cautions.append(Caution(6, say("caution.lopsided", component=Component(checks.lopsided))))
+        sentences.append(cautions[-1].text)
     if adequacy is None:
         return [Paragraph([*sentences, say("trust.singular")])], cautions
     key = f"trust.kmo_{checks.kmo_grade}" if view.p > 2 else "trust.kmo_two"
@@ -64,7 +60,8 @@ def _adequacy(view: View) -> Part:
     if checks.low_msa:
         sentences.append(say("trust.msa", columns=names(checks.low_msa, 3)))
     key = "trust.bartlett_null" if checks.uncorrelated else "trust.bartlett"
-    sentences.append(say(key, chi2=adequacy.chi2, df=str(adequacy.df), p=bartlett_p(adequacy.p)))
+    p = say("list.p_below") if adequacy.p < 0.001 else say("list.p_equal", p=adequacy.p)
+    sentences.append(say(key, chi2=adequacy.chi2, df=str(adequacy.df), p=p))
     if checks.uncorrelated:
         cautions.append(Caution(4, say("caution.uncorrelated")))
     elif checks.kmo_grade == "poor":
@@ -76,7 +73,8 @@ def _stability(view: View) -> Part:
     analysis, checks, stability = view.analysis, view.analysis.checks, view.analysis.stability
     k, cautions = analysis.k, []
     if checks.close and not analysis.rotation:  # a rotation replaces these directions
-        cautions.append(Caution(3, say("caution.close", pairs=some(close_pairs(view), 3))))
+        pairs = [say("list.pair", a=Component(at), b=Component(at + 1)) for at in checks.close]
+        cautions.append(Caution(3, say("caution.close", pairs=some(pairs, 3))))
     if checks.close_last:
         cautions.append(Caution(3, say("caution.close_last", a=Component(k - 1), b=Component(k))))
     if checks.time_order:

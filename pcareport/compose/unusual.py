@@ -7,7 +7,7 @@ from pcareport.figures.checks import Distances
 from pcareport.stats.outliers import ALPHA, flagged_rows
 from pcareport.text import Component, Number, Phrase, Reference, Text, names, say, some
 
-PRINTED = 30  # labels
+_MORE_NAMED = 8  # beyond those in the table
 _REMOVAL = {
     "harmless": "unusual.harmless",
     "resizes": "caution.outliers",
@@ -35,6 +35,8 @@ def part(view: View) -> tuple[list[Block], list[Caution]]:
             cautions.append(Caution(7, effect))
     if analysis.checks.many_unusual and not found.together:
         sentences.append(say("unusual.many"))
+    if analysis.screen and analysis.screen.curves:
+        sentences.append(say("unusual.curved"))
     blocks: list[Block] = [Paragraph(sentences)]
     if count:
         blocks.append(_table(view, found))
@@ -69,18 +71,16 @@ def _first_rows(labels: tuple[str | int, ...]) -> object:
 
 
 def _count(view: View, found: Unusual) -> list[Phrase]:
-    count, screen = len(found.labels), view.analysis.screen
+    count, expected = len(found.labels), 2 * ALPHA * found.screened
     sentences = [
         say(
             "unusual.found" if count else "unusual.none",
             count=count,
             screened=view.counted(found.screened),
-            expected=2 * ALPHA * found.screened,
+            expected=Number(expected, "f1" if expected < 3 else "int"),
             table=Reference("unusual"),
         )
     ]
-    if screen and screen.curves:
-        sentences.append(say("unusual.curved"))
     if found.screened < view.analysis.n:
         sentences.append(say("unusual.sampled", n=view.analysis.n))
     return sentences
@@ -90,7 +90,7 @@ def _figure(view: View, found: Unusual) -> list[Block]:
     rows = view.analysis.rows
     if found.excess is None or found.names is None:
         return []
-    named = flagged_rows(found.excess)[:10] if rows and rows.labelled else []
+    named = flagged_rows(found.excess)[: 10 if rows and rows.labelled else 0]
     plot = Distances(found.excess, [(int(at), str(found.names[at])) for at in named])
     notes = [say("note.distances")]
     return [
@@ -105,7 +105,7 @@ def _table(view: View, found: Unusual) -> Table:
     ]
     notes = [say("note.culprits")]
     if rest := found.labels[len(rows) :]:
-        most = 2_000 if view.complete else PRINTED - len(rows)
+        most = 2_000 if view.complete else _MORE_NAMED
         key = "note.other_rows" if isinstance(rest[0], str) else "note.other_numbers"
         notes.append(say(key, rows=some([str(label) for label in rest], most)))
     header = [say(f"term.{name}") for name in ("row", "within", "off", "culprits")]

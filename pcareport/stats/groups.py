@@ -92,7 +92,9 @@ def _summarised(scores: Array, codes: Positions, weights: Array) -> _Samples:
     off = (scores - means[codes]) * np.sqrt(shares)[:, None]
     members = np.split(off[np.argsort(codes, kind="stable")], np.cumsum(np.bincount(codes))[:-1])
     scatter = np.array([own.T @ own for own in members]) + _TINY * np.eye(scores.shape[1])
-    return _Samples(sizes, means, scatter / np.maximum(sizes - 1, _TINY)[:, None, None])
+    return _Samples(
+        sizes, means.astype(float), scatter / np.maximum(sizes - 1, _TINY)[:, None, None]
+    )
 
 
 def _welch(samples: _Samples, at: int) -> FTest:

@@ -48,7 +48,8 @@ def fit_polychoric(rows: Array, weights: Array | None = None) -> Polychoric:
         [
             np.bincount(codes[:, a] * size + codes[:, b], weights, size**2)
             for a, b in zip(first, second, strict=True)
-        ]
+        ],
+        float,
     ).reshape(-1, size, size)[:, :levels, :levels]
     pairs = np.arange(len(first))
     solved = [

@@ -129,7 +129,7 @@ def _oblimin(varimax: Array) -> Array | None:
             axes, value, slope, step = trial, trial_value, trial_slope, step * 2
         else:
             step /= 2
-    return None if np.linalg.cond(axes) > _COLLAPSED else np.linalg.inv(axes).T
+    return None if np.linalg.cond(axes) > _COLLAPSED else np.linalg.inv(axes).T.astype(float)
 
 
 _SLANTS = {"promax": _promax, "oblimin": _oblimin}

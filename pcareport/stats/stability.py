@@ -125,7 +125,7 @@ def _turned_limits(fit: Fit, shown: int, z: float) -> Array:
     # Turned by θ, two covary by gap × sin(2θ) / 2, with a standard error of ab / √n.
     sine = 2 * _Z * a * b / np.sqrt(fit.effective_n) / np.maximum(np.abs(a**2 - b**2), 1e-300)
     widest = np.where(sine < _TIED, np.arcsin(np.minimum(sine, 1)) / 2, np.pi / 3)
-    widest *= (sine > 0.5) & ~np.eye(*sine.shape, dtype=bool)  # resamples get small turns right
+    widest *= (sine > 0.5) & (np.eye(shown, b.size) == 0)  # resamples get small turns right
     slopes = np.tan(widest) * b / np.where(a > 0, a, 1)
     # Each variable's worst case mixes in all the close neighbours at once.
     steepest = slopes.max(axis=1)

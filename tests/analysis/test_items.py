@@ -93,7 +93,10 @@ def test_polychoric_correlations_maximise_each_pairs_likelihood(answers):
 def test_floors_and_ceilings_make_no_component_of_their_own(planted):
     latent = planted(1000, factors=[0] * 16) + np.resize([1.3, -1.3], 16)
     table = pd.DataFrame(np.digitize(latent, [-1.2, -0.4, 0.4, 1.2]) + 1, columns=latent.columns)
-    assert (analyze(table).k, analyze(table, correlation="polychoric").k) == (2, 1)
+    pearson, polychoric = analyze(table), analyze(table, correlation="polychoric")
+    assert (pearson.k, pearson.checks.lopsided) == (2, 1)
+    assert (polychoric.k, polychoric.checks.lopsided) == (1, None)
+    assert analyze((planted(400) + 3).round().clip(1, 5)).checks.lopsided is None
 
 
 @pytest.mark.parametrize("n", [5, 60, 1500])

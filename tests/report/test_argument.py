@@ -80,7 +80,7 @@ def test_no_structure_is_said_on_page_one():
 
 def test_one_component(planted):
     text = prose(pcareport.analyze(planted(factors=[0] * 5, loading=0.95)))
-    assert "1 component is kept" in text
+    assert "keeps 1 component, which explains" in text
     assert "One component fewer" not in text
 
 
