@@ -61,6 +61,14 @@ def test_jumps_closures_and_openings(month):
     assert comparison.jumps[1].growth == pytest.approx(-0.6, abs=0.02)
 
 
+def test_the_means_do_not_give_back_the_row_that_went(month):
+    before = month()
+    comparison = compared(month().drop("shop 7"), before).comparison
+    of_pairs = np.array([level.before for level in comparison.levels])
+    assert of_pairs == pytest.approx(before.drop("shop 7").mean().to_numpy(), rel=1e-3)
+    assert not np.allclose(50 * comparison.means_before - 49 * of_pairs, before.loc["shop 7"], 1e-3)
+
+
 def test_an_opening_alone_is_no_change(month):
     comparison = compared(month(), month().drop("shop 7")).comparison
     assert (comparison.verdict, comparison.rows_new) == ("unchanged", ["shop 7"])

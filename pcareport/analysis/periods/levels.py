@@ -51,6 +51,9 @@ def compare_levels(sides: Sides) -> Levels:
     elif pairs:
         amounts = pairs.amounts
         means = np.average([pairs.before, pairs.after], axis=1, weights=pairs.weights)
+        if len(pairs.labels) < max(sides.now.n, sides.then.n):
+            # Exact, they would differ from the means of all rows by the very row that came or went.
+            means = np.char.mod("%.4g", means).astype(float)
         growth = _growth(means, amounts)
         counts = np.sum([pairs.after > pairs.before, pairs.after < pairs.before], axis=1)
         shifted |= _differ_in_pairs(pairs) & _material_in_pairs(pairs)
