@@ -31,7 +31,7 @@ def shortened(text: str, most: int) -> str:
     return f"{text[: keep - keep // 3]}…{text[len(text) - keep // 3 :]}"
 
 
-def folded(name: str) -> str:
+def on_two_lines(name: str) -> str:
     """A long name on two lines, parted before its note rather than wherever the line ends."""
     note = _NOTE.search(name)
     if note and note.start() and display_width(name) > _ONE_LINE:

@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
 
-from pcareport.shortening import LONGEST, folded, short_names
+from pcareport.shortening import LONGEST, on_two_lines, short_names
 from pcareport.shortening import display_width as display_width
 from pcareport.shortening import shortened as shortened
 
@@ -168,7 +168,7 @@ class Translator(string.Formatter):
         """An open list has no "and" before its last item."""
         comma, last = self.lines["list.comma"], self.lines["list.comma" if is_open else "list.and"]
         if style == "lines":
-            return "\n".join(map(folded, items))
+            return "\n".join(map(on_two_lines, items))
         if style == "near" and not any(self.lines["list.near"] in item for item in items):
             last = self.lines["list.near"]
         head = comma.join(items[:-1])

@@ -69,9 +69,7 @@ class Analysis(Model):
     core: Core | None = None
     rows: Rows | None = None  # these two are never stored
     dataset: Dataset | None = None
-    look: dict[str, object] = field(
-        default_factory=dict
-    )  # options that `analyze` keeps for a report
+    look: dict[str, object] = field(default_factory=dict)  # given to `analyze`, for a report
 
     @cached_property
     def argument(self) -> Argument:
@@ -160,12 +158,12 @@ class Analysis(Model):
     @property
     def scores(self) -> pd.DataFrame:
         """With the columns `type` and `rank` where a number of types or a ranking was asked for."""
-        asked = [name for name, is_asked in self._asked.items() if is_asked]
-        return self.score_table[[*component_names(self.shown), *asked]]
+        return self.score_table[[*component_names(self.shown), *self._asked_columns]]
 
     @property
-    def _asked(self) -> dict[str, bool]:
-        return {"type": isinstance(self.settings.types, int), "rank": self.ranking is not None}
+    def _asked_columns(self) -> list[str]:
+        asked = {"type": isinstance(self.settings.types, int), "rank": self.ranking is not None}
+        return [name for name, is_asked in asked.items() if is_asked]
 
     @property
     def rotated_scores(self) -> pd.DataFrame | None:
@@ -189,8 +187,7 @@ class Analysis(Model):
             warnings.warn(Voice.of("en").inline(new.doubts), stacklevel=2)
         scores = pd.concat(scoring.score_blocks(self, new.dataset, self.types, self.ranking))
         rotated = component_names(self.k, "RC") if self.rotation else []
-        asked = [name for name, is_asked in self._asked.items() if is_asked]
-        return scores[[*component_names(self.shown), *rotated, *asked]]
+        return scores[[*component_names(self.shown), *rotated, *self._asked_columns]]
 
     def inverse_transform(self, scores: pd.DataFrame | ArrayLike) -> pd.DataFrame:
         """The rows that these scores stand for. Of the transforms, only logarithms are undone."""

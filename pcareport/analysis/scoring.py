@@ -21,6 +21,7 @@ def score_blocks(
     quality: bool = False,
 ) -> Iterator[pd.DataFrame]:
     """A block at a time: scores, type, rank and groups. `quality` adds contributions and cos²."""
+    weight = dataset.summarise(_weight) if quality and dataset.recipe.weight else model.n
     among = _ranked_scores(model, dataset, ranking)
     for batch in dataset.batches():
         values = model.filled(batch.values)
@@ -29,7 +30,7 @@ def score_blocks(
         if model.rotation:
             tables["RC"] = model.rotated(scores)
         if quality:
-            tables |= _quality(model, values, scores)
+            tables |= _quality(model, values, scores, _shares(model, batch, weight))
         names = [n for key, table in tables.items() for n in component_names(table.shape[1], key)]
         frame = pd.DataFrame(np.hstack(list(tables.values())), dataset.keys(batch), names)
         frame[np.isnan(batch.values).all(axis=1)] = np.nan  # nothing is known of such a row
@@ -49,11 +50,22 @@ def _ranked_scores(model: Model, dataset: Dataset, ranking: Ranking | None) -> A
     return np.sort(np.concatenate([ranking.axis(model, model.project(rows)) for rows in known]))
 
 
-def _quality(model: Model, values: Array, scores: Array) -> dict[str, Array]:
-    squares = (model.n - 1) * model.fit.eigenvalues[: model.shown]
+def _shares(model: Model, batch: Batch, weight: float) -> Array:
+    if batch.weights is None:
+        return np.full((len(batch), 1), 1 / (model.n - 1))
+    return batch.weights[:, None] / weight / (1 - 1 / model.fit.effective_n)
+
+
+def _weight(batch: Batch) -> float:
+    return len(batch) if batch.weights is None else float(batch.weights.sum())
+
+
+def _quality(model: Model, values: Array, scores: Array, shares: Array) -> dict[str, Array]:
+    """`shares` are each row's part in a variance."""
+    variances = model.fit.eigenvalues[: model.shown]
     lengths = (model.fit.scaled(values) ** 2).sum(axis=1, keepdims=True)
     return {
-        "contribution_PC": scores**2 / np.where(squares > 0, squares, np.inf),
+        "contribution_PC": shares * scores**2 / np.where(variances > 0, variances, np.inf),
         "cos2_PC": scores**2 / np.where(lengths > 0, lengths, np.inf),
     }
 

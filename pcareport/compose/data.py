@@ -59,12 +59,13 @@ def _variables(view: View) -> Table:
     fit, adequacy = view.analysis.fit, view.analysis.adequacy
     header = [say("term.variable"), say("term.mean"), say("term.sd")]
     rows: list[list[Text]] = []
+    titles, question = view.titles(view.listed)
     are_alike = fit.sd.max() < 10 * fit.sd.min()  # then one number of decimals serves all
     for at in view.listed:
         sd = fit.sd.min() if are_alike else fit.sd[at]
         style = _style_for(sd, fit.mean[at])
-        rows.append([view.name(at), Number(fit.mean[at], style), Number(fit.sd[at], style)])
-    notes = view.prepared + view.omitted(len(rows))
+        rows.append([titles[at], Number(fit.mean[at], style), Number(fit.sd[at], style)])
+    notes = question + view.prepared + view.omitted(len(rows))
     if adequacy:
         header.append(say("term.kmo"))
         notes.insert(0, say("note.kmo"))

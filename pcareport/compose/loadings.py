@@ -8,7 +8,6 @@ from pcareport.compose import rotation, scores
 from pcareport.compose.document import Block, Caution, Figure, Paragraph, Section, Table
 from pcareport.compose.maps import cast_of, map_figure
 from pcareport.compose.view import SALIENT, Axes, View
-from pcareport.shortening import shared_question
 from pcareport.text import Component, Name, Number, Phrase, Reference, Text, names, say
 
 _BADLY_REPRESENTED = 0.495  # under one half, as printed
@@ -93,13 +92,8 @@ def _table(view: View, axes: Axes) -> Table:
     )
     notes = [say("note.salient_none" if view.unscaled else "note.salient", cut=SALIENT)]
     notes.append(say("note.communality"))
-    # A grid's question is said once, in the note. The table of means has the whole names.
-    question = None if view.complete else shared_question(analysis.variables)
-    titles: dict[int, Text] = {
-        at: say("list.plain", items=view.name(at)) if question else view.name(at) for at in listed
-    }
-    if question:
-        notes.append(say("note.question", question=Name(question)))
+    titles, question = view.titles(listed)
+    notes += question
     totals: list[list[Text]] = []
     if axes is view.final:
         titles = {at: rotation.marked(view, at, title) for at, title in titles.items()}

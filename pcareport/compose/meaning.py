@@ -52,7 +52,9 @@ class Meaning:
             if low := [one for one in opposite if subjects.are(-1, one, claim.variables)][:2]:
                 who = {"high": self._who(claim.subjects), "low": self._who(low)}
                 up = self._names(claim.variables)
-                return [say(f"finding.{kind}_{self._subject}", rank=rank, up=up, **who)]
+                key = "finding.level_across" if self.view.ordered else "finding.level_including"
+                what = {"up": up, "level": say(key, up=up)}
+                return [say(f"finding.{kind}_{self._subject}", rank=rank, **what, **who)]
         up = self._names(self.poles.variables(main))
         return [say(f"finding.{kind}", rank=rank, up=up), *self._alone(claim)]
 

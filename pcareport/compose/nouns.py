@@ -1,13 +1,12 @@
 """What to call the rows: shops, prefectures, respondents, or just rows."""
 
 import re
-import tomllib
 import unicodedata
 from functools import cache
-from importlib.resources import files
 
 from pcareport.analysis.result import Analysis
 from pcareport.text import Name, Phrase, say
+from pcareport.words import word_file
 
 OWN_NOUN = "rows"  # the entry of --labels in which the user tells
 _KEY_SUFFIX = re.compile(r"[\s_.-]*(名称?|コード|番号|name|code|id|no\.?|number)$")
@@ -54,5 +53,4 @@ def _subject(heading: str) -> str:
 
 @cache
 def _nouns_by_heading() -> dict[str, str]:
-    lists = tomllib.loads(files("pcareport.templates").joinpath("nouns.toml").read_text("utf-8"))
-    return {heading: noun for noun, headings in lists.items() for heading in headings}
+    return {heading: noun for noun, headings in word_file("nouns").items() for heading in headings}

@@ -7,6 +7,7 @@ import numpy as np
 from pcareport.analysis.parts import Groups
 from pcareport.compose.choice import criterion
 from pcareport.compose.document import Figure, Section, Table
+from pcareport.compose.trust import p_value
 from pcareport.compose.verdict import baseline_name
 from pcareport.compose.view import View, common_style, row_name
 from pcareport.stats.groups import FTest
@@ -61,16 +62,12 @@ def _cited(exhibits: Sequence[Table | Figure]) -> list[Reference | Phrase]:
     return [*references]
 
 
-def _p(value: float) -> Phrase:
-    return say("results.p_below") if value < 0.001 else say("results.p_equal", p=value)
-
-
 def _adequacy(view: View) -> Sentences:
     test = view.analysis.adequacy
     if test is None:
         return []
     key = "results.inadequate" if view.analysis.checks.uncorrelated else "results.adequacy"
-    return [say(key, kmo=test.kmo, chi2=test.chi2, df=str(test.df), p=_p(test.p))]
+    return [say(key, kmo=test.kmo, chi2=test.chi2, df=str(test.df), p=p_value(test.p))]
 
 
 def _retention(view: View) -> Sentences:
@@ -178,7 +175,9 @@ def _groups(view: View) -> Sentences:
             told.append(say("results.unrelated", column=Name(column)))
         else:
             values = {"component": view.final.component(at), "r": link.correlations[at]}
-            told.append(say("results.related", column=Name(column), p=_p(link.p[at]), **values))
+            told.append(
+                say("results.related", column=Name(column), p=p_value(link.p[at]), **values)
+            )
     return told
 
 
@@ -206,7 +205,7 @@ def _differences(view: View, groups: Groups) -> Sentences:
 
 def _f(test: FTest) -> Phrase:
     df1, df2 = (f"{freedom:.1f}".removesuffix(".0") for freedom in (test.df1, test.df2))
-    return say("results.f", df1=df1, df2=df2, f=test.f, p=_p(test.p))
+    return say("results.f", df1=df1, df2=df2, f=test.f, p=p_value(test.p))
 
 
 def _types(view: View) -> Sentences:

@@ -12,7 +12,9 @@ from pcareport.text import Name, Phrase, Text, names, say, shortened, some
 
 _SEPARATORS = {",": "comma", "\t": "tab", ";": "semicolon", " ": "space"}
 _ENCODINGS = {"cp932": "Shift_JIS (CP932)", "cp1252": "Windows-1252", "euc_jp": "EUC-JP"}
-_NO_SURPRISE = ("empty", "excluded", "mostly_empty", "incomplete", "low_variance", "private")
+_NO_SURPRISE = (
+    "empty", "excluded", "mostly_empty", "incomplete", "low_variance", "private", "index",
+)  # fmt: skip
 _GRAVE_LOSS = 0.1
 Entry = tuple[Text, Text]
 

@@ -25,6 +25,10 @@ def section(view: View) -> Section:
     )
 
 
+def p_value(p: float) -> Phrase:
+    return say("list.p_below") if p < 0.001 else say("list.p_equal", p=p)
+
+
 def _advice(view: View) -> list[Phrase]:
     checks, advice = view.analysis.checks, []
     if checks.time_order == "drifting":
@@ -60,8 +64,7 @@ def _adequacy(view: View) -> Part:
     if checks.low_msa:
         sentences.append(say("trust.msa", columns=names(checks.low_msa, 3)))
     key = "trust.bartlett_null" if checks.uncorrelated else "trust.bartlett"
-    p = say("list.p_below") if adequacy.p < 0.001 else say("list.p_equal", p=adequacy.p)
-    sentences.append(say(key, chi2=adequacy.chi2, df=str(adequacy.df), p=p))
+    sentences.append(say(key, chi2=adequacy.chi2, df=str(adequacy.df), p=p_value(adequacy.p)))
     if checks.uncorrelated:
         cautions.append(Caution(4, say("caution.uncorrelated")))
     elif checks.kmo_grade == "poor":

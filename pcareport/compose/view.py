@@ -10,8 +10,9 @@ from pcareport.analysis.poles import SALIENT as SALIENT
 from pcareport.analysis.poles import Poles
 from pcareport.analysis.result import Analysis
 from pcareport.compose.nouns import are_named, noun_of
+from pcareport.shortening import shared_question
 from pcareport.stats import Array
-from pcareport.text import Component, Name, Number, Phrase, names, say
+from pcareport.text import Component, Name, Number, Phrase, Text, names, say
 
 _ALL_VARIABLES_UP_TO, _OTHERWISE = 40, 24
 _MOST_COMPONENTS = 8
@@ -185,6 +186,14 @@ class View:
 
     def name(self, variable: int) -> Name:
         return Name(self.analysis.variables[variable])
+
+    def titles(self, variables: list[int]) -> tuple[dict[int, Text], list[Phrase]]:
+        """The variables' names down a table, and a note that says a grid's question once."""
+        question = None if self.complete else shared_question(self.analysis.variables)
+        if question is None:
+            return {at: self.name(at) for at in variables}, []
+        items: dict[int, Text] = {at: say("list.plain", items=self.name(at)) for at in variables}
+        return items, [say("note.question", question=Name(question))]
 
     @property
     def prepared(self) -> list[Phrase]:

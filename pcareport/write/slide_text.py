@@ -98,7 +98,10 @@ def fitted_table(table: Table, voice: Voice, width: float, height: float) -> Tab
     layouts = [lay_out(table, voice, width, size) for size in _TABLE_SIZES]
     if fitting := [each for each in layouts if sum(row_heights(each)) <= height]:
         # A size smaller is better than names that wrap.
-        return min(fitting[:3], key=lambda each: sum(map(each.depth, filter(None, [each.header, *each.rows]))))
+        return min(
+            fitting[:3],
+            key=lambda each: sum(map(each.depth, filter(None, [each.header, *each.rows]))),
+        )
     layout = layouts[-1]
     rows = layout.rows
     while len(rows) > 1 and sum(row_heights(replace(layout, rows=rows))) > height:
@@ -139,7 +142,9 @@ def set_table(
                     paragraph.alignment = PP_ALIGN.RIGHT
                 if cell.strong:
                     paragraph.runs[0].font.bold = True
-            if at >= 0 and (colour := fill(table, at, column, document.palette) or _band(table, at)):
+            if at >= 0 and (
+                colour := fill(table, at, column, document.palette) or _band(table, at)
+            ):
                 place.fill.solid()
                 place.fill.fore_color.rgb = RGBColor.from_string(colour[1:])
 

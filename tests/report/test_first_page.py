@@ -134,7 +134,7 @@ def test_ordered_variables_and_rows_in_time():
     table = yields()
     document = page(table.iloc[::-1], scale="none", k=2, types="none")
     assert table["date"][table.filter(like="Y").sum(axis=1).idxmax()] in said(document)
-    assert "overall level, including 1Y–" in said(document)
+    assert "overall level across 1Y–" in said(document)
     assert figure(document, "timeline").dates == list(table["date"])
     assert figure(document, "curves").loadings.shape == (12, 2)
     slope = figure(document, "map").axes[1]

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import pcareport
 from pcareport.stats.moments import Moments
 from pcareport.stats.pca import decompose
 
@@ -34,3 +35,10 @@ def test_weighted_moments_can_be_taken_away(table):
     rows, weights = table
     rest = Moments.of(rows, weights) - Moments.of(rows[3:], weights[3:])
     assert np.allclose(rest.covariance, np.cov(rows[:3].T, aweights=weights[:3]), atol=1e-6)
+
+
+def test_weighted_contributions_add_up_to_one(planted):
+    frame = planted(80).assign(weight=np.random.default_rng(0).lognormal(size=80))
+    table = next(pcareport.analyze(frame, weight="weight").score_blocks(quality=True))
+    squares = frame.weight.to_numpy() * table.PC1.to_numpy() ** 2
+    assert np.allclose(table.contribution_PC1, squares / squares.sum())
