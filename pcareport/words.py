@@ -28,6 +28,12 @@ def folded(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+def as_key(text: str) -> str:
+    """Folded, and as a spreadsheet leaves a code: 007 is 7."""
+    key = folded(text)
+    return key.lstrip("0") or "0" if key.isdecimal() else key
+
+
 def bare_label(text: str) -> str:
     """A row label without spaces, brackets or a bracketed remark: 【合　計】 is 合計."""
     label = folded(text[:200])

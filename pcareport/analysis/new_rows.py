@@ -6,7 +6,7 @@ from typing import Any
 from pcareport.analysis.columns import changed_units, renamed
 from pcareport.analysis.model import Model
 from pcareport.detect.replay import AbsentColumns, replay
-from pcareport.errors import PcaReportError
+from pcareport.errors import PcaReportError, examples
 from pcareport.options import Options
 from pcareport.prepare.dataset import Dataset
 from pcareport.prepare.reading import Reading
@@ -30,7 +30,21 @@ def open_new_rows(model: Model, data: Any, options: Options) -> NewRows:
         raise PcaReportError(*error.args, *hints) from None
     first = next(batch for batch in dataset.batches() if len(batch))
     units = changed_units(model, first.values)
-    return NewRows(dataset, reading, [new_unit(*entry) for entry in units.items()])
+    doubts = [new_unit(*entry) for entry in units.items()]
+    return NewRows(dataset, reading, doubts + _odd_categories(model, dataset, reading))
+
+
+def _odd_categories(model: Model, dataset: Dataset, reading: Reading) -> list[Phrase]:
+    grid, doubts = dataset.grid, []
+    if not grid.ledger_lines:
+        return []
+    if absent := [name for name, gaps in reading.gaps.items() if gaps == reading.rows]:
+        doubts.append(say("ledger.absent", names=examples(absent, 5)))
+    known = set(map(grid.find, model.recipe.needed))
+    was_selective = model.settings.given.keys() & {"top", "columns", "exclude"}
+    if (new := sorted(grid.measured - known)) and (absent or not was_selective):
+        doubts.append(say("ledger.new", names=examples((grid.names[at] for at in new), 5)))
+    return doubts
 
 
 def new_unit(name: str, factor: float) -> Phrase:

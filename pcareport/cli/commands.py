@@ -59,7 +59,7 @@ def apply(arguments: Namespace, options: Options, console: Console) -> int:
     new = open_new_rows(analysis, arguments.data, options)
     if new.doubts:
         console.note(new.doubts)
-    notes = terminal.scoring_notes(new.reading, filled=analysis.imputer is not None)
+    notes = terminal.scoring_notes(new.reading, analysis)
     blocks = scoring.score_blocks(analysis, new.dataset, analysis.types, analysis.ranking)
     if arguments.output in (None, "-"):
         if not console.quiet:

@@ -91,9 +91,9 @@ def _facts(column: Column) -> Iterator[Text]:
         yield say("terminal.stray", text=stray.text, line=str(stray.line or "–"))
 
 
-def scoring_notes(reading: Reading, filled: bool) -> Iterator[Text]:
+def scoring_notes(reading: Reading, analysis: Analysis) -> Iterator[Text]:
     yield say("terminal.rows_read", count=reading.rows)
     yield from _indented(source.row_entries(reading, 12))
-    if reading.gaps:
-        key = "terminal.gaps_filled" if filled else "terminal.gaps_unscored"
+    if reading.gaps and analysis.recipe.missing != "zero":
+        key = "terminal.gaps_filled" if analysis.imputer else "terminal.gaps_unscored"
         yield say("terminal.indented", text=say(key, columns=examples(reading.gaps)))

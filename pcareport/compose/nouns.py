@@ -11,7 +11,7 @@ from pcareport.words import word_file
 OWN_NOUN = "rows"  # the entry of --labels in which the user tells
 _KEY_SUFFIX = re.compile(r"[\s_.-]*(名称?|コード|番号|name|code|id|no\.?|number)$")
 _SURVEYED = ("noun.respondent", "noun.participant")
-_SERIAL = re.compile(r"[A-Za-z_.-]{0,5}\d+")
+_SERIAL = re.compile(r"[A-Za-z_.-]{0,5}\d+|R_\w{8,}|[\da-f-]{12,}")
 # Rows' own names say more than a heading such as 地域.
 _ENDINGS = {
     "prefecture": re.compile("北海道|東京都|京都府|大阪府|.{2,3}県"),

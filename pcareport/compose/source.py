@@ -195,6 +195,8 @@ def reading_cautions(analysis: Analysis) -> list[Caution]:
         cautions.append(Caution(8, _loss(reading, "caution.rows_lost")))
     if (notes := reading.lost("no_numbers")) > max(5, _GRAVE_LOSS * reading.rows):
         cautions.append(Caution(8, say("caution.no_numbers", count=notes)))
+    if (keyless := reading.lost("no_key")) > _GRAVE_LOSS * (reading.ledger_lines or 0):
+        cautions.append(Caution(8, say("caution.no_key", count=keyless)))
     if sparse := reading.named("mostly_empty", "incomplete"):
         text = say("caution.columns_lost", count=len(sparse), columns=names(sparse, 3))
         cautions.append(Caution(7, text))

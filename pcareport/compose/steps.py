@@ -112,6 +112,9 @@ def advice(analysis: Analysis) -> list[Phrase]:
         found.append(say("advice.transpose"))
     elif divisor := divisor_for_size(analysis):
         found.append(say("advice.per", column=divisor))
+    exclusions = [each for each in analysis.settings.where if "!=" in each]
+    if exclusions and not reading.lost("where"):
+        found.append(say("advice.idle_where", conditions=exclusions))
     if recipe.pivot and recipe.aggregate == "sum" and recipe.missing != "zero" and reading.gaps:
         found.append(say("advice.zero"))
     if recipe.transform in ("hellinger", "clr", "snv") and analysis.settings.scale != "none":

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from pcareport.detect.evidence import Guess
 from pcareport.detect.matrix import Matrix
+from pcareport.detect.privacy import without_contacts
 from pcareport.detect.profile import Profile
 from pcareport.detect.scan import Scan
 from pcareport.detect.settle import Settled, checksums_of
@@ -79,7 +80,9 @@ def _column(grid: Grid, profile: Profile, column: int, guess: Guess) -> Column:
         stray_count=texts.strays,
         strays=tuple(
             Stray(
-                grid.origins[row >> SOURCE_BITS].name, None if grid.is_reshaped else line, text[:40]
+                grid.origins[row >> SOURCE_BITS].name,
+                None if grid.is_reshaped else line,
+                without_contacts(text)[:40],
             )
             for row, line, text in texts.places
         ),

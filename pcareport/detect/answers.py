@@ -1,32 +1,43 @@
 """Columns of answers, and the number that each answer stands for."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 from pcareport.detect.evidence import Evidence
+from pcareport.detect.scales import (
+    Place,
+    Values,
+    extended,
+    is_answer,
+    is_placed,
+    numbers_of,
+    plain,
+    scales,
+    shared_scales,
+)
 from pcareport.errors import PcaReportError, examples
 from pcareport.formats.numbers import is_marker, parse
 from pcareport.prepare.cells import CLOCK, numbered_answer
 from pcareport.prepare.recipe import AnswerKind, Answers
 from pcareport.text import say
-from pcareport.words import folded, pattern, word_file
+from pcareport.words import folded, word_file
 
 _MOST_ANSWERS = 30
 _FEWEST_TICKS = 3  # columns; a lone yes or no is a group
 _NEARLY_ALL = 0.9  # of a column's cells; the rest are strays
 Cells = dict[int, Counter[str]]  # by column
-Values = dict[str, float | None]
-Place = Callable[[str], int | None]  # of an answer on one kind of scale
 
 
-def find_answers(seen: Evidence, columns: Iterable[int]) -> tuple[Answers, ...]:
+def find_answers(seen: Evidence, columns: list[int]) -> tuple[Answers, ...]:
     cells = {column: own for column in columns if (own := _cells(seen, column))}
-    found = []
+    found = list(_labelled(seen, columns))
     for rule in (_own_levels, _earlier, _ticks, _numbered, _worded):
         for kind, members, values in rule(seen, cells):
-            unanswered = {text for at in members for text in cells[at] if _is(text, "no_answer")}
+            unanswered = {
+                text for at in members for text in cells[at] if is_answer(text, "no_answer")
+            }
             names = tuple(seen.grid.names[at] for at in members)
             found.append(Answers(kind, names, dict.fromkeys(sorted(unanswered)) | values))
             cells = {at: own for at, own in cells.items() if at not in members}
@@ -51,18 +62,10 @@ def _cells(seen: Evidence, column: int) -> Counter[str] | None:
     return None if column in seen.grid.value_labels or all(map(parse, cells)) else cells
 
 
-def _plain(text: str) -> str:
-    return folded(text).rstrip("。.")
-
-
-def _is(text: str, words: str) -> bool:
-    return bool(pattern(f"answers.{words}").fullmatch(_plain(text)))
-
-
 def _is_covered(cells: Counter[str], known: Callable[[str], object]) -> bool:
     hits = sum(count for text, count in cells.items() if known(text))
     others = [text for text in cells if not (known(text) or is_marker(text))]
-    misses = sum(cells[text] for text in others if not _is(text, "no_answer"))
+    misses = sum(cells[text] for text in others if not is_answer(text, "no_answer"))
     return hits > 0 and hits >= _NEARLY_ALL * (hits + misses)
 
 
@@ -94,47 +97,55 @@ def _unused(levels: tuple[str, ...], cells: Cells) -> PcaReportError:
 
 
 def _earlier(seen: Evidence, cells: Cells) -> Found:
-    """Last period's numbers hold, even if no one chose some answer this time."""
+    """Last period's numbers hold, whichever answers were chosen this time."""
     found: Found = []
     for scale in seen.earlier.notation.answers if seen.earlier else ():
-        known = set(map(folded, scale.values))
-        members = [
-            at
-            for at, own in cells.items()
-            if seen.grid.names[at] in scale.columns
-            if all(folded(text) in known or is_marker(text) or not _place(text) for text in own)
-        ]
-        if members and scale.kind == "worded":
-            found.append((scale.kind, members, scale.values))
+        if scale.kind == "worded":
+            own = {at: each for at, each in cells.items() if seen.grid.names[at] in scale.columns}
+            values = extended(scale.values, {text for each in own.values() for text in each})
+            if members := _covered(own, values):
+                found.append((scale.kind, members, values))
     return found
 
 
-def _place(text: str) -> bool:
-    return any(place(text) is not None for place in _scales())
+def _labelled(seen: Evidence, columns: Iterable[int]) -> Iterator[Answers]:
+    """In SPSS or Stata, a rating may have a code for "don't know" that is not declared missing."""
+    every = seen.grid.value_labels
+    for name in (seen.grid.names[at] for at in columns):
+        labels = every.get(name, {})
+        codes = [f"{code:g}" for code, text in labels.items() if is_answer(text, "no_answer")]
+        if codes and (
+            [*every.values()].count(labels) > 1 or sum(map(is_placed, labels.values())) > 2
+        ):
+            yield Answers("numbered", (name,), dict.fromkeys(codes))
 
 
 def _ticks(seen: Evidence, cells: Cells) -> Found:
     def is_tick(text: str) -> bool:
-        return _is(text, "yes") or _is(text, "no") or _is(text, "cross")
+        return is_answer(text, "yes") or is_answer(text, "no") or is_answer(text, "cross")
 
     members = [at for at, own in cells.items() if _is_covered(own, is_tick)]
-    with_ticks = [at for at in members if any(_is(t, "yes") or _is(t, "cross") for t in cells[at])]
+    with_ticks = [
+        at for at in members if any(is_answer(t, "yes") or is_answer(t, "cross") for t in cells[at])
+    ]
     earlier = seen.earlier.notation.answers if seen.earlier else ()
     if len(with_ticks) < _FEWEST_TICKS and not any(scale.kind == "ticks" for scale in earlier):
         return []
     # Where no is never written, a blank is a no. Where it is, a blank is no answer.
-    scales: dict[tuple[bool, bool], list[int]] = {}
+    alike: dict[tuple[bool, bool], list[int]] = {}
     for at in members:
-        has_yes, has_no = (any(_is(text, word) for text in cells[at]) for word in ("yes", "no"))
-        crosses_out = has_yes and any(_is(text, "cross") for text in cells[at])
-        scales.setdefault((has_no or crosses_out, has_yes), []).append(at)
+        has_yes, has_no = (
+            any(is_answer(text, word) for text in cells[at]) for word in ("yes", "no")
+        )
+        crosses_out = has_yes and any(is_answer(text, "cross") for text in cells[at])
+        alike.setdefault((has_no or crosses_out, has_yes), []).append(at)
     found: Found = []
-    for (says_no, has_yes), own in scales.items():
+    for (says_no, has_yes), own in alike.items():
         texts = sorted({text for at in own for text in cells[at]})
-        ticks = {t for t in texts if _is(t, "yes") or (_is(t, "cross") and not has_yes)}
+        ticks = {t for t in texts if is_answer(t, "yes") or (is_answer(t, "cross") and not has_yes)}
         values: Values = {text: int(text in ticks) for text in texts if is_tick(text)}
         if not says_no:
-            values |= {text: 0 for text in ["", *texts] if not text or _is(text, "dash")}
+            values |= {text: 0 for text in ["", *texts] if not text or is_answer(text, "dash")}
         found.append(("ticks", own, values))
     return found
 
@@ -158,7 +169,7 @@ def _numbered(seen: Evidence, cells: Cells) -> Found:
         if has_bare_digits or is_shared or has_degrees:
             members.append(at)
     values: Values = {
-        text: None if _is(answer[1], "no_answer") or is_marker(answer[1]) else answer[0]
+        text: None if is_answer(answer[1], "no_answer") or is_marker(answer[1]) else answer[0]
         for at in members
         for text in sorted(cells[at])
         if not parse(text) and (answer := numbered_answer(text))
@@ -172,85 +183,56 @@ def _is_digit(text: str) -> bool:
 
 def _has_degree(words: str) -> bool:
     degrees = "|".join(filter(None, word_file("answers")["degrees"]))
-    return _place(words) or bool(re.match(degrees, _plain(words)))
-
-
-def _is_on_scale(cells: Counter[str], place: Place) -> bool:
-    return _is_covered(cells, lambda text: place(text) is not None)
+    return is_placed(words) or bool(re.match(degrees, plain(words)))
 
 
 def _worded(seen: Evidence, cells: Cells) -> Found:
+    """Each column goes to the kind of scale that knows most of its answers, then most of all."""
+    hits = [{at: _hits(own, place) for at, own in cells.items()} for place in scales()]
+    totals = [sum(each.values()) for each in hits]
+    best = {at: max(range(len(hits)), key=lambda n: (hits[n][at], totals[n])) for at in cells}
     found: Found = []
-    for place in _scales():
-        taken = {at for _, members, _ in found for at in members}
+    for number, place in enumerate(scales()):
         answers = {
             at: {text: level for text in own if (level := place(text)) is not None}
             for at, own in cells.items()
-            if at not in taken and _is_on_scale(own, place)
+            if best[at] == number and hits[number][at]
         }
-        for members, levels in _shared_scales(answers):
+        for members, levels in shared_scales(answers, seen.opening.rows):
             # Good, Average and Poor alone are as likely to be grades by which rows are grouped.
-            is_a_grade = any(re.search("good|poor|bad|良|悪", _plain(text)) for text in levels)
+            is_a_grade = any(re.search("good|poor|bad|良|悪", plain(text)) for text in levels)
             if len(set(levels.values())) >= 3 and (len(members) > 1 or not is_a_grade):
-                found.append(("worded", members, _numbers(levels)))
+                found.append(("worded", members, numbers_of(levels)))
     return found
 
 
-def _shared_scales(answers: dict[int, dict[str, int]]) -> list[tuple[list[int], dict[str, int]]]:
-    """Columns share a scale if they share answers, and no two wordings claim one level."""
-    scales: list[tuple[list[int], dict[str, int]]] = []
-    for column in sorted(answers, key=lambda at: -len(answers[at])):
-        for members, levels in scales:
-            union = levels | answers[column]
-            if levels.keys() & answers[column].keys() and len({*map(_plain, union)}) == len(
-                {*union.values()}
-            ):
-                members.append(column)
-                levels.update(union)
-                break
-        else:
-            scales.append(([column], dict(answers[column])))
-    return [(sorted(members), levels) for members, levels in scales]
+def _hits(cells: Counter[str], place: Place) -> int:
+    """The cells that are on the scale, if nearly all are."""
+    known = [text for text in cells if place(text) is not None]
+    return sum(cells[text] for text in known) if _is_covered(cells, known.__contains__) else 0
 
 
-def _numbers(levels: dict[str, int]) -> Values:
-    """From 1 in equal steps. A level that no one chose on one side keeps its place."""
-    points = set(levels.values())
-    mirrored = points | {-level for level in points}
-    steps = sorted(mirrored if min(points) < 0 and len(mirrored) == len(points) + 1 else points)
-    return {text: steps.index(levels[text]) + 1 for text in sorted(levels, key=levels.__getitem__)}
+def unknown_answers(seen: Evidence, scale: Answers) -> tuple[list[str], list[str]]:
+    """Words that recur among a scale's answers but are on no scale, and the columns with them.
+
+    Taken for strays, they would cut the top or the bottom off every item.
+    """
+    known = set(map(folded, scale.values))
+    columns = defaultdict(list)
+    for at in seen.profile.texts.keys() - set(seen.grid.columns(seen.options.exclude)):
+        own = _cells(seen, at) or Counter()
+        if 2 * sum(count for text, count in own.items() if folded(text) in known) > own.total():
+            for text in own:
+                is_strange = not (folded(text) in known or is_marker(text) or parse(text))
+                if is_strange and own[text] > 1 and not _is_on_another(seen, at, text):
+                    columns[text].append(seen.grid.names[at])
+    recurring = {text: names for text, names in columns.items() if len(names) > 1}
+    return list(recurring), list(dict.fromkeys(chain(*recurring.values())))
 
 
-@cache
-def _scales() -> list[Place]:
-    def ladder(steps: list[str]) -> Place:
-        forms = list(map(re.compile, steps))
-        return lambda text: next(
-            (n for n, f in enumerate(forms) if f.fullmatch(_plain(text))), None
-        )
-
-    return [_two_sided, *map(ladder, word_file("answers")["ladders"].values())]
-
-
-@cache
-def _degrees() -> list[tuple[int, re.Pattern[str]]]:
-    ending, degrees = pattern("answers.ending").pattern, word_file("answers")["degrees"]
-    either = "|".join(f"({degree})" for degree in (re.sub(r"\(", "(?:", each) for each in degrees))
-    return [
-        (sign, re.compile(f"(?:{either}){pattern(f'answers.{pole}').pattern}{ending}"))
-        for sign, pole in ((1, "positive"), (-1, "negative"))
-    ]
-
-
-def _two_sided(text: str) -> int | None:
-    strongest = len(word_file("answers")["degrees"])
-    for words, level in (("middle", 0), ("best", strongest), ("worst", -strongest)):
-        if _is(text, words):
-            return level
-    for sign, form in _degrees():
-        if found := form.fullmatch(_plain(text)):
-            return sign * next(n for n, part in enumerate(found.groups(), 1) if part is not None)
-    return None
+def _is_on_another(seen: Evidence, column: int, text: str) -> bool:
+    name, every = seen.grid.names[column], seen.known.notation.answers
+    return any(name in each.columns and folded(text) in map(folded, each.values) for each in every)
 
 
 def find_durations(seen: Evidence, columns: Iterable[int]) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from pcareport.detect.answers import unknown_answers
 from pcareport.detect.commands import command
 from pcareport.detect.profile import Profile
 from pcareport.detect.ratings import batteries
@@ -19,6 +20,7 @@ _MISSING_CODES = {sign * nines for sign in (1, -1) for nines in (99, 999, 999.9,
 
 def check(settled: Settled, reading: Reading) -> None:
     check_rows(settled)
+    _check_answers(settled)
     _check_columns(settled)
     _check_size(reading)
     _check_codes(settled)
@@ -43,6 +45,17 @@ def check_rows(settled: Settled) -> None:
     for name in options.keep_row + options.drop_row:
         if name not in scan.met:
             raise PcaReportError(say("error.no_such_row", name=name))
+
+
+def _check_answers(settled: Settled) -> None:
+    seen, recipe = settled.evidence, settled.decision.recipe
+    for scale in recipe.notation.answers:
+        if scale.kind == "worded" and set(scale.columns) & set(recipe.inputs):
+            texts, columns = unknown_answers(seen, scale)
+            if texts:
+                known = [text for text, value in scale.values.items() if value is not None]
+                found = {"answers": examples(texts, 5), "columns": examples(columns, 3)}
+                raise PcaReportError(say("error.unknown_answers", known=",".join(known), **found))
 
 
 def _check_columns(settled: Settled) -> None:

@@ -1,7 +1,10 @@
 """Put the user's options and every guess together into a recipe."""
 
+import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain, pairwise, zip_longest
 from typing import cast
 
 from pcareport.detect import labelling
@@ -18,7 +21,7 @@ from pcareport.prepare.recipe import Dummies, Kind, Notation, Recipe, Selection
 from pcareport.prepare.transforms import TRANSFORMS
 from pcareport.prepare.variables import answers_in
 from pcareport.text import say
-from pcareport.words import folded, natural_order
+from pcareport.words import as_key, natural_order
 
 MOST_DUMMIES = 100  # for one column
 _TOLERABLE_LOSS = 0.1  # of the rows, to --missing auto
@@ -173,10 +176,27 @@ def _dummies(seen: Evidence, column: int) -> Dummies:
     name, profile = seen.grid.names[column], seen.profile
     cells = list(profile.text(column).distinct) or list(map(str, profile.levels.get(column, ())))
     separator = _separator([*cells, *seen.opening.text(column).distinct])
-    answers = {folded(answer): answer for cell in cells for answer in answers_in(cell, separator)}
+    answers = {as_key(answer): answer for answer in _whole_answers(cells, separator)}
     if len(answers) > MOST_DUMMIES or (profile.count[column] and not cells):
         raise PcaReportError(say("error.many_dummies", column=name, most=MOST_DUMMIES))
     return Dummies(name, tuple(sorted(answers.values(), key=natural_order)), separator)
+
+
+def _whole_answers(cells: list[str], separator: str | None) -> Iterator[str]:
+    """An answer may hold the separator. Its pieces then never occur apart."""
+    split = [answers_in(cell, separator) for cell in cells]
+    alone, together = Counter(chain(*split)), Counter(chain(*map(pairwise, split)))
+    for cell, pieces in zip(cells, split, strict=True):
+        answer = ""
+        for piece, following in zip_longest(pieces, pieces[1:], fillvalue=""):
+            answer += piece
+            is_open = len(re.findall("[(（]", answer)) > len(re.findall("[)）]", answer))
+            is_bound = together[piece, following] == alone[piece] == alone[following] > 2
+            if following and (is_open or is_bound):
+                answer += f"{separator} " if f"{separator} " in cell else str(separator)
+            else:
+                yield answer
+                answer = ""
 
 
 def _separator(cells: list[str]) -> str | None:

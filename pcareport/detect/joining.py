@@ -8,11 +8,12 @@ from pcareport.detect.settle import begin
 from pcareport.errors import PcaReportError, examples
 from pcareport.formats.cell import cell_texts
 from pcareport.options import Options
-from pcareport.prepare.cells import read_cells
+from pcareport.prepare.cells import Cells, read_cells
 from pcareport.prepare.grid import Grid
-from pcareport.prepare.join import join_key, joined
+from pcareport.prepare.join import joined
 from pcareport.prepare.recipe import Notation
 from pcareport.text import say
+from pcareport.words import as_key
 
 _MOST_JOINED_CELLS = 20_000_000
 
@@ -25,25 +26,23 @@ def with_attributes(grid: Grid, options: Options) -> Grid:
     own = read_cells(begin(grid, Notation(options.na))[0][0], grid, Notation(options.na))
     label = grid.find(options.id) if options.id else grid.key
     columns = [label] if label is not None else range(min(len(grid.names), 30))
-    keys = {name: table[name].map(join_key) for name in table.columns[:30]}
+    keys = {name: table[name].map(as_key) for name in table.columns[:30]}
+    distinct = {name: set(each) for name, each in keys.items()}
+    columns = [at for at in columns if at in own.words or not _has_fractions(own, at)] or [0]
+    ours = {at: {*map(as_key, own.as_words(at).texts)} - {""} for at in columns}
 
     def matches(column: int, name: str) -> tuple[float, bool]:
         """Numbers meet by chance, so they count only under one name or in the first columns."""
-        ours, is_same = (
-            {*map(join_key, own.as_words(column).texts)} - {""},
-            grid.find(name) == column,
-        )
-        if all(map(str.isdecimal, ours)) and not (
-            is_same or column == table.columns.get_loc(name) == 0
-        ):
+        is_same, are_first = grid.find(name) == column, column == table.columns.get_loc(name) == 0
+        if all(map(str.isdecimal, ours[column])) and not (is_same or are_first):
             return 0, False
-        return len(ours.intersection(keys[name])), is_same
+        return len(ours[column] & distinct[name]), is_same
 
     column, name = max(((at, n) for at in columns for n in keys), key=lambda pair: matches(*pair))
     if not matches(column, name)[0]:
-        ours = examples(dict.fromkeys(own.text(column)), 3)
+        shown = examples(dict.fromkeys(own.text(column)), 3)
         theirs = examples(table.iloc[:, 0], 3)
-        raise PcaReportError(say("error.no_match", file=other.name, ours=ours, theirs=theirs))
+        raise PcaReportError(say("error.no_match", file=other.name, ours=shown, theirs=theirs))
     table = table.drop(columns=name).set_axis(keys[name])[(keys[name] != "").to_numpy()]
     table = table[~table.reset_index(names="").duplicated().to_numpy()]
     if table.index.has_duplicates:
@@ -51,6 +50,10 @@ def with_attributes(grid: Grid, options: Options) -> Grid:
         raise PcaReportError(say("error.repeated_keys", file=other.name, column=name, keys=twice))
     table.columns = made_unique([*grid.names, *table.columns])[len(grid.names) :]
     return joined(grid, column, table, other.name)
+
+
+def _has_fractions(cells: Cells, column: int) -> bool:
+    return bool((cells.numbers[:, column] % 1 > 0).any())
 
 
 def _as_text(grid: Grid) -> pd.DataFrame:

@@ -6,7 +6,7 @@ import numpy as np
 
 from pcareport.detect.codes import MOST_GROUPS
 from pcareport.detect.evidence import Evidence, Guess
-from pcareport.prepare.conditions import span_of
+from pcareport.prepare.dates import span_of
 from pcareport.words import is_code_like, natural_order, pattern
 
 _CAN_LABEL = ("text", "year", "date", "identifier")

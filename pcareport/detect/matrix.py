@@ -51,16 +51,28 @@ def read_matrix(grid: Grid, options: Options) -> Matrix:
 
 def matrix_in(cells: Cells, grid: Grid) -> Matrix | None:
     """None unless it is symmetric, and could hold correlations or covariances."""
-    if len(cells) > min(_MOST_VARIABLES, len(grid.names)) + 10:
+    if len(cells) > 3 * min(_MOST_VARIABLES, len(grid.names)) + 10:  # SPSS adds p and N to each
         return None
     numbers = _without_stars(cells)
     for names, rows, columns in (*_by_labels(cells, numbers, grid), _by_position(numbers, grid)):
         if len(rows) < 2 or len(rows) != len(columns):
             continue
         padded = np.column_stack([numbers, np.full(len(numbers), np.nan)])
-        if (values := _completed(padded[np.ix_(rows, columns)])) is not None:
+        half = padded[np.ix_(rows, columns)]
+        if _has_reliabilities(
+            half, has_stars=np.isnan(cells.numbers).sum() > np.isnan(numbers).sum()
+        ):
+            np.fill_diagonal(half, 1)
+        if (values := _completed(half)) is not None:
             return Matrix(names, values)
     return None
+
+
+def _has_reliabilities(half: Numbers, has_stars: bool) -> bool:
+    """Papers put each scale's alpha on the diagonal. In brackets, it reads as a negative number."""
+    diagonal = np.diag(half)[~np.isnan(np.diag(half))]
+    sizes = diagonal if has_stars and (diagonal > 0).all() else -diagonal
+    return bool(((sizes > 0.3) & (sizes < 1)).all())
 
 
 def _without_stars(cells: Cells) -> Numbers:
@@ -85,7 +97,7 @@ def _by_labels(cells: Cells, numbers: Numbers, grid: Grid) -> list[Choice]:
         for row, text in enumerate(cells.text(label)):
             number, name = numbered_answer(text) or (None, text)
             column = grid.find(text) or grid.find(name) or grid.find(str(number))
-            is_statistic = pattern("rows.matrix_margin").fullmatch(bare_label(text))
+            is_statistic = not text or pattern("rows.matrix_margin").fullmatch(bare_label(text))
             if column is not None or (np.isfinite(numbers[row]).any() and not is_statistic):
                 names.append(text if grid.find(text) else name)
                 rows.append(row)

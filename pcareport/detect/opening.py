@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from pcareport.detect.dialect import open_delimited
+from pcareport.detect.ditto import filled_down, written_once
 from pcareport.detect.layout import find_layout, first_full_line
 from pcareport.errors import PcaReportError, examples
 from pcareport.formats.files import InputFile, input_files, input_paths
@@ -90,10 +91,13 @@ def _as_grid(sources: list[Source], options: Options, expected: Sequence[str] = 
         if odd := set(names) ^ set(layout.names):
             files = {"first": first.origin.name, "other": source.origin.name}
             raise PcaReportError(say("error.other_columns", **files, columns=examples(sorted(odd))))
-        as_typed = layout.bounds.text_columns | _keys(layout, options)
+        keys = _keys(layout, options)
         order = None if layout.names == names else pd.Index(layout.names).get_indexer(names)
-        bounds = replace(layout.bounds, text_columns=as_typed)
-        parts.append(partial(_blocks, source.rows, bounds, order, number))
+        bounds = replace(layout.bounds, text_columns=layout.bounds.text_columns | keys)
+        rows = source.rows
+        if options.pivot and (sparse := written_once(source.head[bounds.start :], keys)):
+            rows = partial(filled_down, rows, sparse)
+        parts.append(partial(_blocks, rows, bounds, order, number))
     if len(parts) == 1:
         parts = [Kept(parts[0])]
     return Grid(
@@ -102,9 +106,17 @@ def _as_grid(sources: list[Source], options: Options, expected: Sequence[str] = 
         first=parts[0],
         parts=tuple(parts),
         categories=first.categories,
-        captions=first.captions,
+        captions=first.captions or _questions(first, layouts[0]),
         value_labels=first.value_labels,
     )
+
+
+def _questions(source: Source, layout: Layout) -> dict[str, str]:
+    """Qualtrics writes each column's question under its name, and then a line of its own codes."""
+    if len(source.head) < 3 or not "".join(source.head[2][:1]).startswith('{"ImportId"'):
+        return {}
+    pairs = zip(layout.names, source.head[1], strict=False)
+    return {name: question for name, question in pairs if question not in ("", name)}
 
 
 def _header(source: Source, options: Options, expected: Sequence[str]) -> tuple[int, ...]:

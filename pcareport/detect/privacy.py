@@ -1,5 +1,6 @@
 """Columns that must not label or group rows unasked, since reports are passed around."""
 
+import re
 from collections.abc import Callable
 from statistics import median
 from unicodedata import normalize
@@ -10,6 +11,11 @@ from pcareport.words import is_code_like, pattern
 
 _SAMPLE = 200
 _LONGEST_LABEL = 80  # half-width places
+
+
+def without_contacts(text: str) -> str:
+    """For a stray cell, which the report quotes."""
+    return re.sub(r"\S+[@＠]\S+|[+(]?\d(?:[-‐－ ()]{0,2}\d){8,}", "…", text[:200])
 
 
 def _cells(seen: Evidence, column: int) -> list[str]:

@@ -12,6 +12,7 @@ from pcareport.detect.decide import odd_marks
 from pcareport.detect.evidence import Guess
 from pcareport.detect.opening import open_as_it_is
 from pcareport.detect.reshaping import in_shape
+from pcareport.detect.scales import extended
 from pcareport.detect.scan import scan
 from pcareport.detect.settle import begin, first_recipe
 from pcareport.errors import PcaReportError, examples
@@ -20,8 +21,9 @@ from pcareport.prepare.cells import Numbers
 from pcareport.prepare.dataset import Dataset
 from pcareport.prepare.grid import Grid
 from pcareport.prepare.reading import Reading
-from pcareport.prepare.recipe import Recipe
+from pcareport.prepare.recipe import Answers, Notation, Recipe
 from pcareport.text import say
+from pcareport.words import as_key
 
 
 class AbsentColumns(PcaReportError):
@@ -62,7 +64,9 @@ def replay(stored: Recipe, data: Any, options: Options) -> tuple[Dataset, Readin
 def _opened(stored: Recipe, data: Any, options: Options) -> Grid:
     """Rows that are in shape already are taken as they are."""
     expected = () if stored.skips_under_header else stored.pivot or stored.needed
-    grid = open_as_it_is(data, replace(options, transpose=stored.transposed), expected)
+    grid = open_as_it_is(
+        data, replace(options, transpose=stored.transposed, pivot=stored.pivot), expected
+    )
     is_in_shape = all(grid.find(name) is not None for name in stored.needed)
     if stored.transposed and not is_in_shape:
         options = replace(options, transpose=True)
@@ -70,21 +74,21 @@ def _opened(stored: Recipe, data: Any, options: Options) -> Grid:
         carried = (*stored.groups, *stored.scales)
         options = replace(options, pivot=stored.pivot, aggregate=stored.aggregate, per=stored.per)
         grid = in_shape(grid, replace(options, group=carried))
-        return _with_every_category(
-            grid, [name for name in stored.inputs if grid.find(name) is None]
-        )
+        return _with_stored_categories(grid, stored)
     return in_shape(grid, options)
 
 
-def _with_every_category(grid: Grid, absent: list[str]) -> Grid:
-    """A category that a ledger never mentions is absent from every row."""
+def _with_stored_categories(grid: Grid, stored: Recipe) -> Grid:
+    """Where gaps can be scored, a category that the ledger lacks is a gap in every row."""
+    absent = {as_key(name): name for name in stored.inputs if grid.find(name) is None}
     if not absent:
         return grid
     frame = pd.concat([block.frame for block in grid.blocks()], ignore_index=True)
-    names = [*grid.names, *absent]
-    facts = {
-        name: getattr(grid, name) for name in ("recipe", "applied", "left_out", "ledger_lines")
-    }
+    names = [absent.pop(as_key(name), name) for name in grid.names]
+    if stored.missing in ("zero", "impute"):
+        names += absent.values()
+    kept = ("recipe", "applied", "left_out", "ledger_lines", "measured")
+    facts = {name: getattr(grid, name) for name in kept}
     return grid.reshaped(frame.reindex(columns=range(len(names))), names, **facts)
 
 
@@ -101,14 +105,18 @@ def _fitted(stored: Recipe, grid: Grid, options: Options) -> Recipe:
     if options.id is not None:
         is_none = options.id.lower() == "none" and grid.find(options.id) is None
         label = () if is_none else (grid.names[grid.column(options.id)],)
-    notation = replace(
-        stored.notation,
-        na=options.na,
-        marks={},
-        answers=tuple(replace(a, columns=spelt(a.columns)) for a in stored.notation.answers),
-        durations=spelt(stored.notation.durations),
+    opening = begin(grid, Notation(options.na))[2]
+
+    def fitted(scale: Answers) -> Answers:
+        columns = spelt(scale.columns)
+        texts = {text for name in columns for text in opening.text(grid.places[name]).distinct}
+        values = extended(scale.values, texts) if scale.kind == "worded" else scale.values
+        return replace(scale, columns=columns, values=values)
+
+    notation = Notation(
+        options.na, tuple(map(fitted, stored.notation.answers)), spelt(stored.notation.durations)
     )
-    selection = first_recipe(grid, options, begin(grid, notation)[2]).selection
+    selection = first_recipe(grid, options, opening).selection
     return replace(
         stored,
         notation=notation,

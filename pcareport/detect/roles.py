@@ -7,7 +7,7 @@ import numpy as np
 from pcareport.detect.codes import SERIALS, as_code
 from pcareport.detect.evidence import Evidence, Guess
 from pcareport.detect.privacy import private_columns
-from pcareport.detect.ratings import batteries
+from pcareport.detect.ratings import FEWEST_ITEMS, batteries
 from pcareport.prepare.recipe import Kind, Notation
 from pcareport.prepare.transforms import TRANSFORMS
 
@@ -34,8 +34,15 @@ def guess_columns(
     for column, kind_of_answers in answers.items():
         guesses[column] = Guess("variable", f"answers_{kind_of_answers}")
 
+    records = _survey_records(seen)
+    for column in records - sure:
+        guesses[column] = Guess("private", "survey_record")
+
     numeric = [at for at, guess in enumerate(guesses) if guess.role == "variable"]
     items = {at for battery in batteries(seen, numeric) for at in battery.columns}
+    for scale in notation.answers:
+        if scale.kind != "ticks" and len(scale.columns) >= FEWEST_ITEMS:
+            items.update(grid.places[name] for name in scale.columns)
     is_survey = 2 * len(items | answers.keys()) > len(numeric) and not grid.recipe.pivot
     is_rated = 2 * len(items) > len(set(numeric) - (answers.keys() - items))
     for column in set(numeric) - items - answers.keys() - sure:
@@ -50,7 +57,14 @@ def guess_columns(
     for column in wordy:
         if earlier and earlier.kinds.get(grid.names[column]) == "private":
             guesses[column] = Guess("private", "as_before")
-    return guesses, is_survey
+    return guesses, is_survey or bool(records)
+
+
+def _survey_records(seen: Evidence) -> set[int]:
+    """What a survey service notes about each response. A few such names must stand together."""
+    first = range(min(len(seen.grid.names), 30))
+    found = {column for column in first if seen.is_called(column, "survey_record")}
+    return found if len(found) >= 5 else set()
 
 
 def _doubtful(seen: Evidence) -> list[int]:

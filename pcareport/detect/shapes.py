@@ -42,7 +42,7 @@ def _ledger(cells: Cells, seen: Evidence, decision: Decision) -> dict[str, objec
     """The options for a table in which two keys cross, and hardly anything is measured."""
     grid, recipe = seen.grid, decision.recipe
     amounts = [grid.places[name] for name in recipe.inputs]
-    if not 1 <= len(amounts) <= _MOST_AMOUNTS:
+    if not 1 <= len(amounts) <= _MOST_AMOUNTS or recipe.notation.answers:
         return None
     codes = {
         column: pd.factorize(cells.text(column))[0]

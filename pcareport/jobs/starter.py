@@ -20,7 +20,7 @@ from pcareport.jobs.names import relative
 from pcareport.jobs.period import Every, Period
 from pcareport.options import Options
 from pcareport.prepare.cells import read_cells
-from pcareport.prepare.conditions import span_of
+from pcareport.prepare.dates import span_of
 from pcareport.prepare.grid import Grid
 from pcareport.prepare.recipe import Notation
 from pcareport.text import Text, Voice, say

@@ -10,17 +10,11 @@ import pandas as pd
 from pcareport.formats.cell import cell_texts
 from pcareport.prepare.cells import distinct_cells
 from pcareport.prepare.grid import Block, Grid, Part
-from pcareport.words import folded
-
-
-def join_key(text: str) -> str:
-    """A spreadsheet drops the zeros of 007 from one file and not from the other."""
-    key = folded(text)
-    return key.lstrip("0") or "0" if key.isdecimal() else key
+from pcareport.words import as_key
 
 
 def joined(grid: Grid, column: int, attributes: pd.DataFrame, source: str) -> Grid:
-    """`attributes` is indexed by `join_key`. A row that it lacks gets blanks."""
+    """`attributes` is indexed by `as_key`. A row that it lacks gets blanks."""
     width = len(grid.names)
     added = attributes.set_axis(range(width, width + attributes.shape[1]), axis=1)
 
@@ -40,6 +34,6 @@ def joined(grid: Grid, column: int, attributes: pd.DataFrame, source: str) -> Gr
 def _widened(part: Part, column: int, added: pd.DataFrame) -> Iterator[Block]:
     for block in part():
         codes, cells = distinct_cells(block.frame.iloc[:, column])
-        keys = np.array(list(map(join_key, cell_texts(cells))), object)[codes]
+        keys = np.array(list(map(as_key, cell_texts(cells))), object)[codes]
         own = added.reindex(keys).set_axis(block.frame.index)
         yield Block(pd.concat([block.frame, own], axis=1), block.offset, block.decimal)

@@ -11,7 +11,7 @@ from pcareport.prepare.grid import Grid
 from pcareport.prepare.recipe import Dummies, Recipe
 from pcareport.prepare.transforms import TRANSFORMS
 from pcareport.text import say
-from pcareport.words import folded
+from pcareport.words import as_key
 
 
 def numbers_in(cells: Cells, grid: Grid, names: Sequence[str]) -> Numbers:
@@ -47,11 +47,15 @@ def answers_in(cell: str, separator: str | None) -> list[str]:
 def _indicators(cells: Cells, grid: Grid, dummies: Dummies) -> Numbers:
     """Answers × rows. A blank is no tick where several may be given, and otherwise a gap."""
     words = cells.as_words(grid.column(dummies.column))
-    place = {folded(answer): at for at, answer in enumerate(dummies.answers)}
-    table = np.zeros((len(words.texts), len(place)))
+
+    def spelt(text: str) -> str:
+        return "\0".join(["", *map(as_key, answers_in(text, dummies.separator)), ""])
+
+    answers = list(map(spelt, dummies.answers))
+    table = np.zeros((len(words.texts), len(answers)))
     for row, text in zip(table, words.texts, strict=True):
-        given = list(map(folded, answers_in(text, dummies.separator)))
-        row[[place[answer] for answer in given if answer in place]] = 1
+        given = spelt(text)
+        row[:] = [answer in given for answer in answers]
         if not dummies.separator and not row.any() and is_marker(text):
             row[:] = np.nan
     return table[words.codes].T

@@ -221,3 +221,79 @@ def test_a_statistics_packages_labels_and_missing_codes(suffix, tmp_path):
     assert analysis.labels["Q1"]["en"] == "I like the taste"
     men = [pcareport.analyze(path, where=f"sex={value}").n for value in ("male", 1)]
     assert men == [(frame.sex[-len(values) :] == 1).sum()] * 2
+
+
+ONE_SIDED = ["Not at all", "Slightly", "Moderately", "Very", "Extremely"]
+
+
+@pytest.mark.parametrize("word", ["important", "satisfied", "likely"])
+def test_a_one_sided_scale_keeps_its_rare_lowest_answer(word):
+    values = np.clip(ratings(), 2, 5)
+    values[[0, 1, 2], [0, 1, 2]] = 1
+    read(worded([f"{degree} {word}" for degree in ONE_SIDED], values)).holds(values)
+
+
+def test_five_points_beside_seven_keep_their_own_steps():
+    seven = SCALES[8].split(",")
+    short, long = ratings(5, items=3), ratings(7, items=3, seed=1)
+    five = worded([seven[at] for at in (0, 1, 3, 5, 6)], short).add_prefix("short ")
+    read(five.join(worded(seven, long))).holds(np.hstack([short, long]))
+
+
+def test_an_answer_on_no_known_scale_is_not_taken_for_a_gap():
+    scale = ["Never", "Rarely", "Sometimes", "Often", "Without fail"]
+    values = np.clip(ratings(), 1, 4)
+    values[:3] = 5
+    with refused('Without fail.*--levels "Never,Rarely,Sometimes,Often"'):
+        read(worded(scale, values))
+    read(worded(scale, values), levels=scale).holds(values)
+
+
+def test_an_answer_that_no_one_chose_at_first_is_scored_later():
+    scale, values = SCALES[7].split(","), ratings()
+    first = np.clip(values, 2, 5)
+    ours, plain = (pcareport.analyze(each) for each in (worded(scale, first), first))
+    assert np.allclose(ours.transform(worded(scale, values)), plain.transform(values))
+    later = pcareport.analyze(worded(scale, values), baseline=ours)
+    assert np.allclose(later.fit.mean, values.mean(axis=0))
+
+
+def test_an_spss_code_for_dont_know_is_a_gap(tmp_path):
+    pyreadstat = pytest.importorskip("pyreadstat")
+    values = ratings()
+    frame = pd.DataFrame(values, columns=ITEMS).astype(float)
+    frame.iloc[0, 0] = 6
+    labels = dict(enumerate([*SCALES[7].split(","), "Don't know"], 1))
+    pyreadstat.write_sav(
+        frame, tmp_path / "a.sav", variable_value_labels=dict.fromkeys(ITEMS, labels)
+    )
+    read(tmp_path / "a.sav").holds(values[1:])
+
+
+def test_qualtrics_records_are_no_variables_and_its_questions_are_names(save):
+    values = ratings()
+    records = {
+        "StartDate": pd.date_range("2026-04-01", periods=N, freq="h"),
+        "Progress": RNG.integers(50, 101, N),
+        "Duration (in seconds)": RNG.integers(60, 900, N),
+        "LocationLatitude": RNG.normal(40, 3, N),
+        "LocationLongitude": RNG.normal(-90, 9, N),
+    }
+    header, rows = (
+        pd.DataFrame(records | dict(zip(ITEMS, values.T, strict=True)))
+        .to_csv(index=False)
+        .split("\n", 1)
+    )
+    questions = [*records, *(f"Do you like {thing}?" for thing in "abcdef")]
+    codes = [f'"{{""ImportId"":""{name}""}}"' for name in header.split(",")]
+    path = save("\n".join([header, ",".join(questions), ",".join(codes), rows]))
+    assert read(path).holds(values, ITEMS).recipe.label == ()
+    assert pcareport.analyze(path).labels["Q2"]["en"] == "Do you like b?"
+
+
+def test_an_option_may_hold_the_separator():
+    options = ["Social media (Facebook, Instagram)", "Friends, family or colleagues", "TV", "Web"]
+    ticks = ratings(2, items=4) - 1
+    frame = pd.DataFrame({"why": [", ".join(np.compress(row, options)) for row in ticks]})
+    result = read(frame.assign(id=range(N)), dummies="why")
+    result.holds(ticks[:, [1, 0, 2, 3]], [f"why [{each}]" for each in sorted(options)])

@@ -4,8 +4,9 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
-from read.kit import read
+from read.kit import SHOPS, read, shops, text
 
 N = 40
 PRIVATE = {
@@ -53,3 +54,26 @@ def test_other_names_still_label_rows(name, form, planted):
 
 def test_a_name_beside_email_addresses_is_a_persons(planted):
     assert read(planted(N).assign(name=PRIVATE["Full name"], to=PRIVATE["連絡"])).recipe.label == ()
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Name (optional)",
+        "名前（任意）",
+        "名前を入力してください",
+        "1. Name",
+        "Name:",
+        "Name of student",
+    ],
+)
+def test_a_forms_question_for_a_name_labels_no_row(heading):
+    answers = pd.DataFrame(np.random.default_rng(0).integers(1, 6, (24, 6))).add_prefix("Q")
+    assert read(answers.assign(**{heading: SHOPS})).recipe.label == ()
+
+
+def test_a_stray_cell_is_quoted_without_its_contact_details(save):
+    rows = shops()
+    rows[3][1], rows[4][1] = "call 090-1234-5678", "ask a@example.com"
+    strays = read(save(text(rows))).column("sales").strays
+    assert [stray.text for stray in strays] == ["call …", "ask …"]

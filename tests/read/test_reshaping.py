@@ -271,3 +271,25 @@ def test_mere_size_brings_advice(command, planted):
     frame.to_csv("t.csv", index=False)
     assert '--per "人口"' in command("report", "t.csv", "-o", "a.json").out
     assert "--per" not in command("report", "t.csv", "-o", "a.json", "--per", "人口").out
+
+
+@pytest.mark.parametrize("alpha", ["(.85)", ".85"])
+def test_reliabilities_on_the_diagonal_are_no_variances(alpha, save):
+    lines = [
+        "Variable,1,2,3",
+        f"1. Worry,{alpha},,",
+        f"2. Sleep,-.40**,{alpha},",
+        f"3. Mood,.10,.30*,{alpha}",
+    ]
+    expected = np.linalg.eigvalsh([[1, -0.4, 0.1], [-0.4, 1, 0.3], [0.1, 0.3, 1]])[::-1]
+    assert np.allclose(pcareport.analyze(save("\n".join(lines)), n=99).eigenvalues, expected)
+
+
+def test_correlations_as_spss_prints_them(planted, save):
+    matrix = planted(50).corr().round(3)
+    lines = ["Correlations", ",," + ",".join(matrix)]
+    for name, row in matrix.iterrows():
+        lines.append(f"{name},Pearson Correlation," + ",".join(map(str, row)))
+        lines += [",Sig. (2-tailed)" + ",<.001" * len(row), ",N" + ",50" * len(row)]
+    analysis = pcareport.analyze(save("\n".join(lines)), n=50)
+    assert np.allclose(analysis.eigenvalues, np.linalg.eigvalsh(matrix)[::-1])

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from read.kit import COUNTS, NAMES, SHOPS, N, X, bare, beside, read, refused, shops, without
+from read.kit import COUNTS, NAMES, SHOPS, N, X, bare, beside, read, refused, shops, text, without
 
 pytestmark = pytest.mark.usefixtures("any_blocks")
 SUM, MEAN = X.sum(axis=0).round(2), X.mean(axis=0).round(2)
@@ -199,3 +199,12 @@ def test_drop_row(save):
 def test_a_second_table_is_refused(save, rows):
     with refused(f"Line {rows + 2} looks like the header of a second table"):
         read(save(shops()[: rows + 1] + shops(COUNTS, ["k", "l", "mm", "n"])))
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [("Average", "StDev", "SEM", "95% CI"), ("平均値", "変動係数", "環境基準", "定量下限値")],
+)
+def test_a_laboratorys_statistics_under_the_samples(labels, save):
+    below = [[label, *(X[0] / (at + 2))] for at, label in enumerate(labels)]
+    read(save(text([*shops(), *below]))).holds(X)
