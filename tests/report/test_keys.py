@@ -128,7 +128,9 @@ def test_no_key_is_unused():
     words |= {node.name.strip("_") for node in NODES if isinstance(node, ast.FunctionDef)}
     words |= {word for vocabulary in vocabularies() for word in vocabulary}
     words |= {
-        key.partition(".")[2] for key in KEYS & words if key.startswith(("caution.", "noun."))
+        key.partition(".")[2]
+        for key in KEYS & words
+        if key.startswith(("caution.", "change.", "noun."))
     }
     stems = [word for word in words - {"_"} if isinstance(word, str) and word.endswith("_")]
     families = BUILT | {rf"{name}\.(\w+)" for name in SECTIONS if f"{name}." in words}
