@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pcareport.analysis.compare import with_comparison
+from pcareport.analysis.naming import is_component
 from pcareport.analysis.periods.seasons import with_past
 from pcareport.analysis.result import Analysis
 from pcareport.analysis.run import run
@@ -129,6 +130,13 @@ def _for_one_group(options: Options, column: str) -> Options:
     return replace(options, where=tuple(where))
 
 
+def _without_row_labels(analysis: Analysis) -> Analysis:
+    """The labels file names the other groups' rows too."""
+    labels = analysis.labels
+    kept = [name for name in labels if name in analysis.variables or is_component(name)]
+    return replace(analysis, labels={name: labels[name] for name in kept})
+
+
 def _with_own_highlights(analysis: Analysis, options: Options) -> Options:
     """The highlights of a split job are for all groups. Each keeps those that it has."""
     own = {name for groups in analysis.groupings for name in groups.names}
@@ -144,7 +152,7 @@ def _report(task: Task, grid: Grid, batch: Batch, helper: Typesetter | None) -> 
     material = Material(analysis, options, helper, confidential=is_group)
     written = write_outputs(material, task.outputs, batch)
     if task.history:
-        task.history.add(analysis, batch)
+        task.history.add(_without_row_labels(analysis) if is_group else analysis, batch)
     return outcome_of(task.value, material, written)
 
 

@@ -150,3 +150,16 @@ def test_a_folder_that_version_1_named_is_still_the_groups_history(job, month, r
     (folder,) = Path("history").glob("*/")
     folder.rename(folder.with_name(folder.name.replace("a_b", name)))
     assert run(2).status == 0 and list(statuses().values()) == ["unchanged"]
+
+
+def test_no_file_of_one_group_holds_the_labels_of_another(job, month, run):
+    job(split="branch", output="out/{split}.json", labels="labels.csv", id="shop")
+    table = month(1, "AB")
+    table["shop"] = table["branch"] + "-shop-" + table.index.astype(str)
+    table.to_csv("2026-01.csv", index=False)
+    pd.DataFrame({"name": table["shop"], "en": table["shop"] + "!"}).to_csv(
+        "labels.csv", index=False
+    )
+    assert run(1).status == 0
+    own = [Path("out/A.json"), *Path("history").glob("A*/*.json")]
+    assert len(own) == 2 and not any("B-shop" in path.read_text("utf-8") for path in own)
