@@ -61,9 +61,11 @@ pcareport.cli.main.main = main
 def test_a_pdf_is_finished_when_the_typesetter_dies_handing_it_back(temporary):
     process = start("report", "t.csv", "--lang", "ja")
     helper = helper_of(process)
-    wait_until(lambda: list(temporary.rglob("weasyprint-*")))
+    wait_until(lambda: list(temporary.glob("*/*/weasyprint-*")))
     process.send_signal(signal.SIGSTOP)
-    wait_until(lambda: not list(temporary.rglob("weasyprint-*")))  # done, and writing to the pipe
+    wait_until(
+        lambda: not list(temporary.glob("*/*/weasyprint-*"))
+    )  # done, and writing to the pipe
     wait_until(lambda: helper.status() != psutil.STATUS_RUNNING)
     helper.kill()
     process.send_signal(signal.SIGCONT)

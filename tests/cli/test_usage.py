@@ -21,7 +21,7 @@ def test_the_docs_name_every_command_option_and_key(command):
     page = (DOCS / "options.md").read_text("utf-8")
     names = re.findall(r"^    (\w+)  ", command("--help").out, re.MULTILINE)
     assert len(names) >= 6
-    flags = {"--version"}
+    flags = {"--version", "--help"}
     for name in names:
         assert f"`pcareport {name}" in page
         flags |= set(re.findall(r"(?<!\S)--[a-z][a-z-]*", command(name, "--help").out))
