@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from itertools import chain
 
 from pcareport.detect.evidence import Evidence
@@ -30,10 +30,10 @@ _NEARLY_ALL = 0.9  # of a column's cells; the rest are strays
 Cells = dict[int, Counter[str]]  # by column
 
 
-def find_answers(seen: Evidence, columns: list[int]) -> tuple[Answers, ...]:
+def find_answers(seen: Evidence, columns: Iterable[int]) -> tuple[Answers, ...]:
     cells = {column: own for column in columns if (own := _cells(seen, column))}
-    found = list(_labelled(seen, columns))
-    for rule in (_own_levels, _earlier, _ticks, _numbered, _worded):
+    found = []
+    for rule in (_own_levels, _earlier, _ticks, _labelled, _numbered, _worded):
         for kind, members, values in rule(seen, cells):
             unanswered = {
                 text for at in members for text in cells[at] if is_answer(text, "no_answer")
@@ -59,7 +59,7 @@ def _cells(seen: Evidence, column: int) -> Counter[str] | None:
     del cells[seen.grid.names[column]]  # a header that comes again
     for marker in seen.known.notation.na:
         del cells[marker]
-    return None if column in seen.grid.value_labels or all(map(parse, cells)) else cells
+    return None if all(map(parse, cells)) else cells
 
 
 def _is_covered(cells: Counter[str], known: Callable[[str], object]) -> bool:
@@ -108,16 +108,17 @@ def _earlier(seen: Evidence, cells: Cells) -> Found:
     return found
 
 
-def _labelled(seen: Evidence, columns: Iterable[int]) -> Iterator[Answers]:
-    """In SPSS or Stata, a rating may have a code for "don't know" that is not declared missing."""
-    every = seen.grid.value_labels
-    for name in (seen.grid.names[at] for at in columns):
-        labels = every.get(name, {})
-        codes = [f"{code:g}" for code, text in labels.items() if is_answer(text, "no_answer")]
-        if codes and (
-            [*every.values()].count(labels) > 1 or sum(map(is_placed, labels.values())) > 2
-        ):
-            yield Answers("numbered", (name,), dict.fromkeys(codes))
+def _labelled(seen: Evidence, cells: Cells) -> Found:
+    """Ratings in SPSS or Stata keep their codes, but for "don't know" where it is not declared."""
+    every, members, values = seen.grid.value_labels, [], Values()
+    for at in cells:
+        labels = every.get(seen.grid.names[at], {})
+        unanswered = [text for text in labels.values() if is_answer(text, "no_answer")]
+        is_shared = [*every.values()].count(labels) > 1
+        if sum(map(is_placed, labels.values())) > 2 or (unanswered and is_shared):
+            members.append(at)
+            values |= dict.fromkeys(unanswered)
+    return [("numbered", members, values)] if members else []
 
 
 def _ticks(seen: Evidence, cells: Cells) -> Found:

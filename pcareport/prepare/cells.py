@@ -103,12 +103,12 @@ def _read_cells(block: Block, grid: Grid, notation: Notation) -> Cells:
         name = grid.names[column]
         marks = notation.marks.get(name, block.decimal)
         values, own = read_column(frame.iloc[:, column], marks, notation.na)
+        if name in grid.value_labels:
+            own = _with_labels(values, own, grid.value_labels[name])
         if name in answers:
             values, own = _as_answers(values, own, answers[name], notation.na)
         elif name in notation.durations:
             values, own = _as_hours(values, own)
-        if name in grid.value_labels:
-            own = _with_labels(values, own, grid.value_labels[name])
         numbers[:, column], words[column] = values[own.codes], own
     for marker in notation.na:
         if (number := parse(marker, block.decimal)) and "below_limit" not in number.forms:

@@ -270,8 +270,17 @@ def test_an_spss_code_for_dont_know_is_a_gap(tmp_path):
     read(tmp_path / "a.sav").holds(values[1:])
 
 
+def test_labelled_yes_and_no_are_ticks_whatever_their_codes(tmp_path):
+    pyreadstat = pytest.importorskip("pyreadstat")
+    frame = pd.DataFrame(ratings(2), columns=ITEMS).astype(float)
+    labels = {name: {1: "Yes", 2: "No"} for name in ITEMS}
+    pyreadstat.write_sav(frame, tmp_path / "a.sav", variable_value_labels=labels)
+    read(tmp_path / "a.sav").holds(2 - frame)
+
+
 def test_qualtrics_records_are_no_variables_and_its_questions_are_names(save):
     values = ratings()
+    names = [f"Q1_{number}" for number in range(1, 7)]
     records = {
         "StartDate": pd.date_range("2026-04-01", periods=N, freq="h"),
         "Progress": RNG.integers(50, 101, N),
@@ -280,15 +289,15 @@ def test_qualtrics_records_are_no_variables_and_its_questions_are_names(save):
         "LocationLongitude": RNG.normal(-90, 9, N),
     }
     header, rows = (
-        pd.DataFrame(records | dict(zip(ITEMS, values.T, strict=True)))
+        pd.DataFrame(records | dict(zip(names, values.T, strict=True)))
         .to_csv(index=False)
         .split("\n", 1)
     )
     questions = [*records, *(f"Do you like {thing}?" for thing in "abcdef")]
     codes = [f'"{{""ImportId"":""{name}""}}"' for name in header.split(",")]
     path = save("\n".join([header, ",".join(questions), ",".join(codes), rows]))
-    assert read(path).holds(values, ITEMS).recipe.label == ()
-    assert pcareport.analyze(path).labels["Q2"]["en"] == "Do you like b?"
+    assert read(path).holds(values, names).recipe.label == ()
+    assert pcareport.analyze(path).labels["Q1_2"]["en"] == "Do you like b?"
 
 
 def test_an_option_may_hold_the_separator():

@@ -71,7 +71,8 @@ def test_a_ledger_is_scored_even_where_a_category_is_absent(stored):
     ledger = ledger_of()
     analysis = stored(pcareport.analyze(ledger, pivot=PIVOT, missing="zero"))
     table = ledger.pivot_table("amount", "shop", "category", "sum").fillna(0).assign(e=0)
-    scores = analysis.transform(ledger[ledger.category != "e"])
+    with pytest.warns(UserWarning, match="no line for e"):
+        scores = analysis.transform(ledger[ledger.category != "e"])
     expected = (table - analysis.fit.mean) / analysis.fit.sd @ analysis.eigenvectors
     pd.testing.assert_frame_equal(scores, expected, check_names=False, check_index_type=False)
 
