@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyreadstat
 import pytest
 
 import pcareport
@@ -31,7 +32,31 @@ def folder(data, tmp_path):
         path = tmp_path / f"sales-2026-{month}.csv"
         sales.assign(売上高=sales["売上高"] + noise).to_csv(path, index=False)
     (tmp_path / "labels.csv").write_text(blocks(ROOT / "docs/customising.md", "csv")[0], "utf-8")
+    write_guides_files(tmp_path)
     return tmp_path
+
+
+def write_guides_files(folder):
+    random = np.random.default_rng(0)
+    feelings = np.repeat(random.normal(size=(120, 2)), 3, axis=1) + random.normal(size=(120, 6)) / 2
+    ratings = pd.DataFrame(np.digitize(feelings, [-1, -0.3, 0.3, 1])).add_prefix("Q")
+    words = dict(enumerate(["Never", "Rarely", "Sometimes", "Often", "Always"]))
+    lines = pd.DataFrame(
+        {
+            "date": pd.Timestamp("2026-11-01")
+            + pd.to_timedelta(random.integers(61, size=900), "D"),
+            "shop": random.choice(list("ABCDEFGHIJKL"), 900),
+            "category": random.choice(["fish", "meat", "fruit", "bread"], 900),
+            "sales": random.integers(100, 9000, 900),
+        }
+    )
+    for name, branch in (("responses.csv", "Branch"), ("回答.csv", "利用店舗")):
+        answers = ratings.map(words.get).assign(**{branch: ["east", "west"] * 60})
+        answers.to_csv(folder / name, index=False)
+    lines.to_csv(folder / "ledger.csv", index=False)
+    lines.to_csv(folder / "明細.csv", index=False, header=["日付", "店舗", "分類", "売上"])
+    for name in ("items.sav", "調査.sav"):
+        pyreadstat.write_sav(ratings, folder / name)
 
 
 @pytest.mark.parametrize(
