@@ -7,7 +7,7 @@ import numpy as np
 
 from pcareport.analysis.model import Model
 from pcareport.analysis.parts import Rows
-from pcareport.analysis.profiles import weights_of
+from pcareport.analysis.portraits import weights_of
 from pcareport.errors import PcaReportError
 from pcareport.stats import Array, canonical_sample
 from pcareport.stats.clusters import cost, k_means, nearest, persistence, refined, within_metric

@@ -8,7 +8,7 @@ import pandas as pd
 from pcareport.analysis.model import Model
 from pcareport.analysis.outline import MOST_VARIABLES
 from pcareport.analysis.parts import Rows
-from pcareport.analysis.profiles import weights_of
+from pcareport.analysis.portraits import weights_of
 from pcareport.stats import Array
 
 _MOST_ROWS, _MOST_CELLS = 20_000, 1_000_000

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pcareport.analysis.model import Model
 from pcareport.analysis.parts import Rows
-from pcareport.analysis.profiles import weights_of
+from pcareport.analysis.portraits import weights_of
 from pcareport.stats import Array, generator
 from pcareport.stats.periods import serial
 from pcareport.stats.periods.levels import Distribution, wild_rows

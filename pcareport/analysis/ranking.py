@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pcareport.analysis.model import Model, component_names
 from pcareport.analysis.parts import Rows
-from pcareport.analysis.profiles import weights_of
+from pcareport.analysis.portraits import weights_of
 from pcareport.errors import PcaReportError, examples
 from pcareport.stats import Array
 from pcareport.text import say

@@ -21,7 +21,7 @@ from pcareport.analysis.model import Model, component_names
 from pcareport.analysis.new_rows import open_new_rows
 from pcareport.analysis.outline import Outline
 from pcareport.analysis.parts import Association, Dominant, Groups, Labels, Rows, Shape, Unusual
-from pcareport.analysis.profiles import Profile
+from pcareport.analysis.portraits import Portrait
 from pcareport.analysis.ranking import Ranking
 from pcareport.analysis.rebuilding import rebuilt
 from pcareport.analysis.reliability import Reliability
@@ -55,7 +55,7 @@ class Analysis(Model):
     groups: Groups | None = None
     other_groups: tuple[Groups, ...] = ()
     scales: dict[str, Association] = field(default_factory=dict)  # numeric groups
-    profiles: dict[str, Profile] = field(default_factory=dict)  # of groups; never stored
+    portraits: dict[str, Portrait] = field(default_factory=dict)  # of groups; never stored
     types: Types | None = None
     ranking: Ranking | None = None
     supplements: dict[str, Array] = field(default_factory=dict)  # correlations with components

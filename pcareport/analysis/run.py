@@ -15,7 +15,7 @@ from pcareport.analysis.model import Model
 from pcareport.analysis.naming import follow_signs, names_for
 from pcareport.analysis.outline import outline_of
 from pcareport.analysis.parts import Rows
-from pcareport.analysis.profiles import group_profiles
+from pcareport.analysis.portraits import group_portraits
 from pcareport.analysis.ranking import rank_rows
 from pcareport.analysis.reliability import reliability_of
 from pcareport.analysis.result import Analysis
@@ -77,7 +77,7 @@ def run(
         groups=groupings[0] if groupings else None,
         other_groups=groupings[1:],
         scales=scales_of(model, rows, scores),
-        profiles=group_profiles(model.variables, rows, groupings),
+        portraits=group_portraits(model.variables, rows, groupings),
         supplements=supplements_of(model, rows, digest.sample.supplementary, scores),
         outline=outline_of(model, rows),
         positions=positions_of(model, rows),

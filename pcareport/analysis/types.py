@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pcareport.analysis.cuts import Distance, Sharpness, best_cut
 from pcareport.analysis.model import Model
 from pcareport.analysis.parts import Rows
-from pcareport.analysis.profiles import FEWEST_UNSEEN, Marks, Profile, profile_of, weights_of
+from pcareport.analysis.portraits import FEWEST_UNSEEN, Marks, Portrait, portrait_of, weights_of
 from pcareport.stats import Array
 from pcareport.stats.clusters import (
     Codes,
@@ -33,13 +33,13 @@ class Types:
     metric: Array  # distances are measured between scores @ metric
     sharpness: Sharpness
     silhouette: float
-    marks: tuple[Marks, ...]  # as stored; `profile` has them exactly
+    marks: tuple[Marks, ...]  # as stored; `portrait` has them exactly
     asked: bool = False  # whether the number was the user's
     carried: bool = False  # whether the letters follow an earlier period's
     # Of the rows held. None of these is stored.
     codes: Codes | None = None
     members: tuple[Codes, ...] = ()  # each type's rows, from its centre outwards
-    profile: Profile | None = None
+    portrait: Portrait | None = None
 
     @property
     def distinct(self) -> bool:
@@ -91,7 +91,7 @@ def find_types(
     centres = centres[np.argsort(letters)]
     codes, count = nearest(points, centres), len(centres)
     sizes, shares = _counted(model, every_row, centres, metric)
-    profile = profile_of(model.variables, rows, codes, count)
+    portrait = portrait_of(model.variables, rows, codes, count)
     outwards = np.argsort(squared_distances(points, centres).min(axis=0).round(9), kind="stable")
     return Types(
         count,
@@ -103,12 +103,12 @@ def find_types(
         metric,
         cut.sharpness,
         silhouette(points, centres, weights),
-        profile.rough_marks,
+        portrait.rough_marks,
         asked=asked is not None,
         carried=before is not None,
         codes=codes,
         members=tuple(outwards[codes[outwards] == code] for code in range(count)),
-        profile=profile,
+        portrait=portrait,
     )
 
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from pcareport.analysis.parts import Association, Groups
-from pcareport.analysis.profiles import FEWEST_UNSEEN
+from pcareport.analysis.portraits import FEWEST_UNSEEN
 from pcareport.compose.document import Block, Paragraph, Section, Table
 from pcareport.compose.marks import MARK_HEADER, marked_rows, means_table
 from pcareport.compose.view import View, common_style
@@ -117,11 +117,13 @@ def _means(view: View, groups: Groups, number: int) -> Table:
         notes.append(say("groups.partial", count=len(groups.names), each=_LISTED_AT_EACH_END))
 
     rows, starts = heads, list(range(len(heads)))
-    profile = analysis.profiles.get(groups.column)
-    if profile and (view.complete or len(axes) <= _MOST_AXES):
-        most = 1 if view.complete else max(1, _MARKED_ROWS // len(analysis.profiles) // len(listed))
+    portrait = analysis.portraits.get(groups.column)
+    if portrait and (view.complete or len(axes) <= _MOST_AXES):
+        most = (
+            1 if view.complete else max(1, _MARKED_ROWS // len(analysis.portraits) // len(listed))
+        )
         marks = [
-            profile.marks[at][:most]
+            portrait.marks[at][:most]
             if view.rows_named or effects.sizes[at] >= FEWEST_UNSEEN
             else None
             for at in listed
@@ -224,10 +226,10 @@ def _every_variable(view: View) -> list[Table]:
             _table_name("group_variables", number),
             say("caption.group_variables", column=Name(groups.column)),
             list(map(Name, groups.names)),
-            profile,
+            portrait,
         )
         for number, groups in enumerate(view.analysis.groupings)
-        if (profile := view.analysis.profiles.get(groups.column))
+        if (portrait := view.analysis.portraits.get(groups.column))
     ]
 
 

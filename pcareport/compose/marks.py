@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from pcareport.analysis.profiles import Mark, Marks, Profile
+from pcareport.analysis.portraits import Mark, Marks, Portrait
 from pcareport.compose.document import Table
 from pcareport.compose.view import View
 from pcareport.text import Name, Number, Phrase, Text, display_width, format_number, say
@@ -63,7 +63,7 @@ def _print_alike(first: float, second: float, decimals: int) -> bool:
 
 
 def means_table(
-    view: View, name: str, caption: Text, sets: Sequence[Text], profile: Profile
+    view: View, name: str, caption: Text, sets: Sequence[Text], portrait: Portrait
 ) -> Table:
     """Every variable, for a spreadsheet."""
 
@@ -71,7 +71,7 @@ def means_table(
         return "" if math.isnan(value) else Number(value, "num")
 
     rows = [
-        [view.name(at), *map(cell, profile.means[:, at]), cell(overall)]
-        for at, overall in enumerate(profile.overall)
+        [view.name(at), *map(cell, portrait.means[:, at]), cell(overall)]
+        for at, overall in enumerate(portrait.overall)
     ]
     return Table(name, caption, [say("term.variable"), *sets, say("marks.overall")], rows)

@@ -11,9 +11,7 @@ from pcareport.compose.document import Block, Bullets, Figure, Paragraph, Table
 from pcareport.compose.maps import cloud, map_axis
 from pcareport.compose.verdict import baseline_name, doubts, news
 from pcareport.compose.view import View
-from pcareport.figures.cloud import Cloud
 from pcareport.figures.map import Map
-from pcareport.stats import Array
 from pcareport.text import Component, Name, Number, Phrase, Text, say
 
 _VARIABLES = 3
@@ -111,20 +109,7 @@ def _map(view: View, rows: Rows, comparison: Comparison, tracks: Tracks) -> Figu
         before[np.argsort(-lengths, kind="stable")[_ARROWS:]] = np.nan
         notes.append(say("note.longest_moves", count=_ARROWS))
     if gone := comparison.rows_gone[:_MARKED]:
-        dots = _with_rows(dots, gone, np.array([tracks.gone[label] for label in gone]))
+        dots = dots.with_marked({label: tracks.gone[label] for label in gone})
         before = np.vstack([before, np.full((len(gone), 2), np.nan)])
         notes.append(say("note.ringed_gone"))
     return Figure("map", None, Map(dots, axes, before=before), _MAP_HEIGHT, note=notes)
-
-
-def _with_rows(dots: Cloud, names: list[str], points: Array) -> Cloud:
-    """More rows, ringed, and of no group."""
-    first, count, scale = len(dots.points), len(names), dots.scale
-    return replace(
-        dots,
-        points=np.vstack([dots.points, points]),
-        names=[*dots.names, *names],
-        codes=None if dots.codes is None else np.append(dots.codes, [-1] * count),
-        scale=scale and replace(scale, values=np.append(scale.values, [np.nan] * count)),
-        highlighted=[*dots.highlighted, *range(first, first + count)],
-    )

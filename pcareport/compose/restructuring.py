@@ -7,7 +7,7 @@ from pcareport.analysis.periods.trends import point
 from pcareport.compose.document import Block, Figure, Heading, Paragraph, Table
 from pcareport.compose.verdict import structure
 from pcareport.compose.view import View
-from pcareport.figures.change import Movement, Series, Trend
+from pcareport.figures.change import MovementBars, Series, Trend
 from pcareport.stats.periods.movement import MATERIAL_MOVE
 from pcareport.text import Component, Name, Number, Phrase, Reference, Text, say, some
 
@@ -38,7 +38,7 @@ def furthest(shown: int, p: int) -> list[Phrase]:
 
 def _movement(comparison: Comparison, order: list[int]) -> Figure:
     variables = [comparison.variables[at] for at in order]
-    plot = Movement(
+    plot = MovementBars(
         names=[Name(name) for name in variables],
         distance=comparison.movement.distance[order],
         limit=np.maximum(comparison.movement.noise[order], MATERIAL_MOVE),

@@ -9,7 +9,7 @@ from pcareport.figures.bars import Bars, VariableSet
 from pcareport.figures.biplot import Biplot
 from pcareport.figures.cloud import Arrows
 from pcareport.figures.compass import MapAxis
-from pcareport.figures.curves import DASHES, Curves, Timeline
+from pcareport.figures.curves import DASHES, LoadingCurves, Timeline
 from pcareport.text import Name, Phrase, Text, say
 
 Plane = tuple[int, int]
@@ -68,7 +68,7 @@ def curves(view: View, height: float) -> Figure | None:
         return None
     axes = captioned(view, view.final)[: len(DASHES)]
     names = [view.name(at) for at in range(view.p)]
-    plot = Curves(view.final.loadings[:, : len(axes)], names, axes)
+    plot = LoadingCurves(view.final.loadings[:, : len(axes)], names, axes)
     notes = [say("note.curves"), *_display_only(view)]
     return Figure("curves", say("caption.curves"), plot, height, note=notes)
 

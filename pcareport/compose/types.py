@@ -1,6 +1,6 @@
 """The section on types: how many, how sharp, what marks each, and who is in which."""
 
-from pcareport.analysis.profiles import Mark, Marks
+from pcareport.analysis.portraits import Mark, Marks
 from pcareport.analysis.types import Types
 from pcareport.compose.document import Block, Bullets, Paragraph, Section, Table
 from pcareport.compose.marks import MARK_HEADER, marked_rows, means_table, worded
@@ -63,10 +63,10 @@ def section(view: View) -> Section | None:
         method.append(say("types.carried"))
     blocks: list[Block] = [Paragraph(lead, "lead"), Paragraph(method), _table(view, types)]
     blocks += _members(view, types)
-    if view.complete and types.profile:
+    if view.complete and types.portrait:
         sets = [name_of(view, letter) for letter in types.letters]
         caption = say("caption.type_means")
-        blocks.append(means_table(view, "type_means", caption, sets, types.profile))
+        blocks.append(means_table(view, "type_means", caption, sets, types.portrait))
     return Section("types", blocks)
 
 
@@ -77,7 +77,7 @@ def _in_a_cell(view: View, letter: str) -> Text:
 
 
 def _marks(types: Types) -> tuple[Marks, ...]:
-    return types.profile.marks if types.profile else types.marks
+    return types.portrait.marks if types.portrait else types.marks
 
 
 def _signatures(types: Types) -> list[Mark | None]:

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pcareport.figures.cloud import Arrows, Cloud, Values
+from pcareport.figures.cloud import Arrows, Cloud
 from pcareport.figures.compass import Compass, MapAxis
 from pcareport.figures.panel import Panel, Range, equal_scales, margin_for, number_ticks
 from pcareport.figures.placement import LEADING, Labeller, half_size, stacked
 from pcareport.figures.style import DOTTED, INK, QUIET, SIZE, SMALL
 from pcareport.fonts import text_width
+from pcareport.stats import Array
 from pcareport.text import say
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ class Biplot:
         longest = 1 if self.circle else np.linalg.norm(self.arrows.tips, axis=1).max()
         return float((np.quantile(distances, 0.97) or distances.max()) / longest)
 
-    def _frame(self, canvas: Canvas, extent: Values, margins: _Margins) -> tuple[Panel, Compass]:
+    def _frame(self, canvas: Canvas, extent: Array, margins: _Margins) -> tuple[Panel, Compass]:
         top = self.cloud.legend(canvas, 0) - 22 if self.cloud else canvas.height - 3
         reach = float(np.abs(extent).max())
         left = (
@@ -117,7 +118,7 @@ def _ticks_inside(labeller: Labeller) -> None:
             labeller.write(centre, words, INK, SMALL)
 
 
-def _is_right(tips: Values) -> list[bool]:
+def _is_right(tips: Array) -> list[bool]:
     """The side of each name. No margin is opened just for arrows that are nearly upright."""
     leaning = tips[np.abs(tips[:, 0]) > 0.15 * np.abs(tips).max(), 0] > 0
     if len(set(leaning)) == 1:
@@ -147,12 +148,12 @@ class _Margins:
             widths = [text_width(line, self.size) for one in side for line in self.lines[one]]
             self.widths[at] = max(widths) + _GUTTER + 3 if widths else 0
 
-    def _heights(self, side: list[int]) -> Values:
+    def _heights(self, side: list[int]) -> Array:
         return np.array([LEADING * self.size * len(self.lines[at]) + 1.5 for at in side])
 
     def _untangled(
-        self, side: list[int], ends: Values, edge: float, span: Range
-    ) -> tuple[list[int], Values]:
+        self, side: list[int], ends: Array, edge: float, span: Range
+    ) -> tuple[list[int], Array]:
         """An order and heights for the names. Swapping two leaders that cross shortens them."""
         side, wanted = list(side), ends[side, 1]
         for _ in range(len(side)):
@@ -170,7 +171,7 @@ class _Margins:
                 break
         return side, stacked(wanted, self._heights(side), *span)
 
-    def draw(self, labeller: Labeller, ends: Values, colour: str) -> None:
+    def draw(self, labeller: Labeller, ends: Array, colour: str) -> None:
         panel, canvas = labeller.panel, labeller.panel.canvas
         for side, edge, outward in zip(self.sides, (panel.left, panel.right), (-1, 1), strict=True):
             if not side:

@@ -17,7 +17,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from pcareport.figures.lettering import Lettering
 from pcareport.figures.style import INK, SIZE, SMALL, Palette
@@ -152,7 +152,7 @@ class Canvas:
         self._add(layer)
         self.layers.append(layer)
 
-    def blend(self, amounts: ArrayLike, colour: Any) -> NDArray[np.float64]:
+    def blend(self, amounts: ArrayLike, colour: Any) -> Array:
         """Tints from white (0) to the colour (1)."""
         return 1 - np.multiply.outer(amounts, 1 - np.array(to_rgb(colour)))
 

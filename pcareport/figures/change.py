@@ -8,26 +8,24 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pcareport.figures.panel import Key, Panel, Range, Ticks, legend, number_ticks
 from pcareport.figures.style import DASHED, FAINT, INK, MARKERS, QUIET, SMALL
 from pcareport.fonts import text_width
+from pcareport.stats import Array
 from pcareport.text import Number, Text, say
 
 if TYPE_CHECKING:
     from pcareport.figures.canvas import Canvas
 
-Values = NDArray[np.float64]
-
 
 @dataclass(frozen=True)
-class Movement:
+class MovementBars:
     """How far each variable's loadings moved, beside the limit for a change."""
 
     names: Sequence[Text]
-    distance: Values
-    limit: Values
+    distance: Array
+    limit: Array
     moved: Sequence[bool]
 
     @property
@@ -56,7 +54,7 @@ class Movement:
 @dataclass(frozen=True)
 class Series:
     title: Text
-    values: Values  # periods × lines; NaN where a period has none
+    values: Array  # periods × lines; NaN where a period has none
     are_shares: bool = False
 
 

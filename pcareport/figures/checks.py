@@ -7,24 +7,22 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pcareport.figures.panel import Key, Panel, Ticks, legend
 from pcareport.figures.placement import Labeller
 from pcareport.figures.style import DASHED, INK, QUIET
+from pcareport.stats import Array
 from pcareport.text import Name, Text, say
 
 if TYPE_CHECKING:
     from pcareport.figures.canvas import Canvas
-
-Values = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
 class Distances:
     """T² against Q, each as a multiple of its limit, on scales that keep far rows in view."""
 
-    excess: Values
+    excess: Array
     labels: Sequence[tuple[int, str]]
 
     def draw(self, canvas: Canvas) -> None:

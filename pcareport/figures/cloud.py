@@ -13,12 +13,12 @@ from pcareport.figures.panel import Key, legend
 from pcareport.figures.placement import ANYWHERE, NEAR, Labeller
 from pcareport.figures.style import INK, LARGE, MARKERS, SMALL
 from pcareport.fonts import text_width
+from pcareport.stats import Array
 from pcareport.text import Name, Text, say
 
 if TYPE_CHECKING:
     from pcareport.figures.canvas import Canvas
 
-Values = NDArray[np.float64]
 ALL_NAMED_UP_TO = 60
 GREY = "#9aa3ab"
 # From light to dark, so that the order survives in grey.
@@ -29,7 +29,7 @@ SHADES = np.transpose([np.interp(np.linspace(0, 2, 12), range(3), part) for part
 @dataclass(frozen=True)
 class ColourScale:
     title: Text
-    values: Values  # one a row; NaN for none
+    values: Array  # one a row; NaN for none
     ends: tuple[Text, Text]  # the lowest and the highest
 
     @property
@@ -53,7 +53,7 @@ class ColourScale:
 
 @dataclass(frozen=True)
 class Cloud:
-    points: Values  # rows × coordinates
+    points: Array  # rows × coordinates
     names: Sequence[Text] = ()  # one a row; empty where the rows must stay anonymous
     groups: Sequence[Text] = ()  # or types
     codes: NDArray[np.intp] | None = None  # each row's place in `groups`, or −1
@@ -64,7 +64,7 @@ class Cloud:
     def members(self, code: int) -> NDArray[np.bool_]:
         return np.full(len(self.points), code < 0) if self.codes is None else self.codes == code
 
-    def with_marked(self, rows: Mapping[str, Values]) -> Cloud:
+    def with_marked(self, rows: Mapping[str, Array]) -> Cloud:
         """With further rows, highlighted and in no group."""
         if not rows:
             return self
@@ -96,7 +96,7 @@ class Cloud:
         return legend(canvas, keys, left)
 
     def draw(
-        self, canvas: Canvas, places: Values, size: float | None = None, quiet: bool = False
+        self, canvas: Canvas, places: Array, size: float | None = None, quiet: bool = False
     ) -> None:
         """Quiet points are the background to something else."""
         count = len(self.points)
@@ -113,7 +113,7 @@ class Cloud:
             colour, marker = (GREY, "o") if plain else self.style(canvas, code)
             canvas.points(places[self.members(code)], colour, marker, size, opacity)
 
-    def label(self, labeller: Labeller, places: Values, most: int, colour: str = INK) -> None:
+    def label(self, labeller: Labeller, places: Array, most: int, colour: str = INK) -> None:
         """Name the highlighted rows; then all the others, or if they are too many the outermost."""
         if not self.names:
             return
@@ -135,16 +135,16 @@ class Cloud:
 
 @dataclass(frozen=True)
 class Arrows:
-    tips: Values  # variables × coordinates
+    tips: Array  # variables × coordinates
     names: Sequence[Text]
     supplementary: int = 0  # the last so many are dashed
 
-    def draw(self, canvas: Canvas, origin: Values, ends: Values, colour: str) -> None:
+    def draw(self, canvas: Canvas, origin: Array, ends: Array, colour: str) -> None:
         solid = len(ends) - self.supplementary
         canvas.arrows(origin, ends[:solid], colour)
         canvas.arrows(origin, ends[solid:], colour, dashes=(3, 2))
 
-    def label(self, labeller: Labeller, origin: Values, ends: Values, colour: str) -> None:
+    def label(self, labeller: Labeller, origin: Array, ends: Array, colour: str) -> None:
         """At the tips, the longest first."""
         lengths = np.maximum(np.linalg.norm(ends - origin, axis=1), 1e-9)
         names = labeller.panel.canvas.names(self.names, 190)
@@ -152,7 +152,7 @@ class Arrows:
             labeller.place(ends[at], names[at], colour, ANYWHERE, (ends[at] - origin) / lengths[at])
 
 
-def _outermost(points: Values, count: int) -> list[int]:
+def _outermost(points: Array, count: int) -> list[int]:
     """The furthest row in each of eight directions, then the furthest of the rest."""
     unit = (points - points.mean(axis=0)) / np.maximum(points.std(axis=0), 1e-300)
     angles = np.radians([0, 180, 90, 270, 45, 225, 135, 315])
@@ -161,6 +161,6 @@ def _outermost(points: Values, count: int) -> list[int]:
     return list(dict.fromkeys([*ends.tolist(), *rest.tolist()]))[:count]
 
 
-def _most_crowded_first(places: Values) -> list[int]:
+def _most_crowded_first(places: Array) -> list[int]:
     distances = np.linalg.norm((places[:, None] - places) / (30, 12), axis=2)
     return np.argsort(-np.exp(-distances).sum(axis=1), kind="stable").tolist()

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pcareport.figures.cloud import Values
 from pcareport.figures.compass import MapAxis
 from pcareport.figures.panel import Key, Panel, Ticks, legend, margin_for, number_ticks, padded
 from pcareport.figures.style import QUIET, SMALL
 from pcareport.fonts import text_width
+from pcareport.stats import Array
 from pcareport.text import Text, say
 
 if TYPE_CHECKING:
@@ -22,8 +22,8 @@ DASHES = (None, (5, 1.5), (1.2, 1.2), (7, 3), (3, 3))  # one for each curve that
 
 
 @dataclass(frozen=True)
-class Curves:
-    loadings: Values  # variables × components
+class LoadingCurves:
+    loadings: Array  # variables × components
     names: Sequence[Text]
     axes: Sequence[MapAxis]
 
@@ -49,7 +49,7 @@ class Curves:
 class Timeline:
     """A strip for each component, under a line that says what a high score means."""
 
-    scores: Values  # rows, the earliest first, × components
+    scores: Array  # rows, the earliest first, × components
     dates: Sequence[Text]
     axes: Sequence[MapAxis]
 

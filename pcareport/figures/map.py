@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pcareport.figures.cloud import ALL_NAMED_UP_TO, Arrows, Cloud, Values
+from pcareport.figures.cloud import ALL_NAMED_UP_TO, Arrows, Cloud
 from pcareport.figures.compass import Compass
 from pcareport.figures.compass import MapAxis as MapAxis
 from pcareport.figures.panel import Panel, margin_for, padded
 from pcareport.figures.placement import ANYWHERE, Labeller
 from pcareport.figures.style import INK, LARGE, QUIET
+from pcareport.stats import Array
 
 if TYPE_CHECKING:
     from pcareport.figures.canvas import Canvas
@@ -26,7 +27,7 @@ class Map:
     cloud: Cloud  # scores on every kept component, two at the least
     axes: Sequence[MapAxis]  # one for each
     plane: tuple[int, int] = (0, 1)  # the two that are drawn
-    before: Values | None = None  # where each row was at the baseline; NaN for no arrow
+    before: Array | None = None  # where each row was at the baseline; NaN for no arrow
     means: Cloud | None = None  # the groups' means, where they are the subject
     attributes: Arrows | None = None  # the variables, where they are drawn among the means
     rows_drawn: bool = True  # not where they would crowd the means into a spot
@@ -68,7 +69,7 @@ class Map:
         if self.rows_drawn:
             self.cloud.label(labeller, places, 6 if self.means else ALL_NAMED_UP_TO)
 
-    def _tips(self, extent: Values) -> Values:
+    def _tips(self, extent: Array) -> Array:
         """The attributes, scaled to reach about as far as the points."""
         if self.attributes is None:
             return np.empty((0, 2))
@@ -76,7 +77,7 @@ class Map:
         reach = np.abs(extent).max(axis=0) / np.maximum(np.abs(tips).max(axis=0), 1e-300)
         return tips * 0.8 * np.sqrt(reach.prod())
 
-    def _frame(self, canvas: Canvas, extent: Values) -> tuple[Panel, Compass]:
+    def _frame(self, canvas: Canvas, extent: Array) -> tuple[Panel, Compass]:
         across, up = (self.axes[at] for at in self.plane)
         left, right = margin_for(canvas, padded(extent[:, 1], 100, 10, 10)), canvas.width - 7
         is_named_in_place = self.means is not None and not self.outlined and not self.cloud.scale
@@ -94,13 +95,13 @@ class Map:
         panel.axis("left", up.title(canvas, 0.6 * (top - compass.under)))
         return panel, compass
 
-    def _outline(self, canvas: Canvas, places: Values) -> None:
+    def _outline(self, canvas: Canvas, places: Array) -> None:
         for code in range(len(self.cloud.groups)):
             if len(members := places[self.cloud.members(code)]) > 2:
                 canvas.polygons([_hull(members)], self.cloud.style(canvas, code)[0] + "1a")
 
 
-def _draw_means(labeller: Labeller, means: Cloud, places: Values) -> None:
+def _draw_means(labeller: Labeller, means: Cloud, places: Array) -> None:
     canvas = labeller.panel.canvas
     if len(places) > _FEW_MEANS:
         means.draw(canvas, places)
@@ -117,7 +118,7 @@ def _draw_means(labeller: Labeller, means: Cloud, places: Values) -> None:
         labeller.place(places[at], name, colour, ANYWHERE, size=LARGE + 1, clear=clear)
 
 
-def _hull(points: Values) -> Values:
+def _hull(points: Array) -> Array:
     """The outermost point in each of many directions, in turn."""
     angles = np.linspace(0, 2 * np.pi, 180)
     outermost = (points @ [np.cos(angles), np.sin(angles)]).argmax(axis=0)

@@ -7,18 +7,17 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pcareport.figures.cloud import Cloud
 from pcareport.figures.panel import Panel
 from pcareport.figures.style import FAINT, INK, QUIET, SMALL
 from pcareport.fonts import text_width
+from pcareport.stats import Array
 from pcareport.text import Number, Text
 
 if TYPE_CHECKING:
     from pcareport.figures.canvas import Canvas
 
-Values = NDArray[np.float64]
 _NAME_ROOM = 150
 
 
@@ -26,7 +25,7 @@ _NAME_ROOM = 150
 class Correlations:
     """The lower triangle. Each name stands on the diagonal, so that none needs turning."""
 
-    matrix: Values
+    matrix: Array
     names: Sequence[Text]
 
     @property
@@ -52,11 +51,11 @@ class Correlations:
 
 def _cells(
     canvas: Canvas,
-    x: Values,
-    y: Values,
+    x: Array,
+    y: Array,
     width: float,
     height: float,
-    values: Values,
+    values: Array,
     with_values: bool,
 ) -> None:
     palette, sizes = canvas.palette, np.minimum(np.abs(values), 1)

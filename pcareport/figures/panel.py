@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from pcareport.figures.style import FAINT, INK, QUIET, SIZE, SMALL
 from pcareport.fonts import text_width
@@ -38,7 +38,7 @@ class Panel:
     x: Range
     y: Range
 
-    def at(self, x: ArrayLike, y: ArrayLike) -> NDArray[np.float64]:
+    def at(self, x: ArrayLike, y: ArrayLike) -> Array:
         """Data values as points on the canvas, along the last axis."""
         across = (np.asarray(x, float) - self.x[0]) / (self.x[1] - self.x[0])
         up = (np.asarray(y, float) - self.y[0]) / (self.y[1] - self.y[0])
@@ -102,7 +102,7 @@ def margin_for(canvas: Canvas, span: Range) -> float:
     return 21 + max(text_width(canvas.words(label), SMALL) for _, label in ticks)
 
 
-def equal_scales(points: NDArray[np.float64], width: float, height: float) -> tuple[Range, Range]:
+def equal_scales(points: Array, width: float, height: float) -> tuple[Range, Range]:
     """Ranges that hold the points, with one unit as long across as up."""
     low, high = points.min(axis=0), points.max(axis=0)
     unit = max((high[0] - low[0]) / width, (high[1] - low[1]) / height) * 1.08

@@ -11,7 +11,6 @@ from pcareport.figures.style import SMALL
 from pcareport.fonts import text_width
 from pcareport.text import Text
 
-Places = NDArray[np.float64]
 _ANGLES = np.radians(np.arange(0, 360, 22.5))
 _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 NEAR: tuple[float, ...] = (3, 7, 13, 21, 31)
@@ -23,7 +22,7 @@ _TOUCHING = 5  # points; a label further from its point than this gets a leader 
 class Labeller:
     """Greedy: each label takes the nearest free place that hides the fewest marks."""
 
-    def __init__(self, panel: Panel, marks: Places) -> None:
+    def __init__(self, panel: Panel, marks: Array) -> None:
         self.panel, self.marks = panel, marks[:: len(marks) // 600 + 1]
         self.centres, self.halves = np.empty((0, 2)), np.empty((0, 2))
         self.leaders = np.empty((0, 2, 2))
@@ -32,11 +31,11 @@ class Labeller:
         self.centres = np.vstack([self.centres, centre])
         self.halves = np.vstack([self.halves, half])
 
-    def has_room(self, centre: Places, half: Places) -> bool:
+    def has_room(self, centre: Array, half: Array) -> bool:
         on_label = _overlap(centre[None], self.centres, self.halves + half).any()
         return not (on_label or crossing(self.panel.canvas.shafts, centre[None], half).any())
 
-    def lead(self, paths: Places, colour: Any) -> None:
+    def lead(self, paths: Array, colour: Any) -> None:
         """Draw thin lines, which later labels keep off."""
         self.panel.canvas.lines(paths, colour, 0.3)
         self.leaders = np.vstack([self.leaders, paths[:, :2]])
@@ -50,11 +49,11 @@ class Labeller:
 
     def place(
         self,
-        point: Places,
+        point: Array,
         text: Text,
         colour: Any,
         reach: tuple[float, ...] = NEAR,
-        outward: Places | None = None,
+        outward: Array | None = None,
         size: float = SMALL,
         clear: float = 0,
     ) -> None:
@@ -94,12 +93,12 @@ class Labeller:
         self.write(centres[best], lines, colour, size)
 
 
-def half_size(lines: Sequence[str], size: float) -> Places:
+def half_size(lines: Sequence[str], size: float) -> Array:
     widest = max(text_width(line, size) for line in lines)
     return np.array([widest / 2 + 1, len(lines) * LEADING * size / 2])
 
 
-def crossing(segments: Places, centres: Places, halves: Places) -> NDArray[np.bool_]:
+def crossing(segments: Array, centres: Array, halves: Array) -> NDArray[np.bool_]:
     """Whether each segment (a row) meets each box (a column): no axis separates them."""
     reach = (segments[:, None, 1] - segments[:, None, 0]) / 2
     offset = segments[:, None, 0] + reach - centres
@@ -108,7 +107,7 @@ def crossing(segments: Places, centres: Places, halves: Places) -> NDArray[np.bo
     return ~beside & (off_line <= (halves * np.abs(reach[..., ::-1])).sum(axis=2))
 
 
-def stacked(wanted: Places, heights: Places, low: float, high: float) -> Places:
+def stacked(wanted: Array, heights: Array, low: float, high: float) -> Array:
     """Centres near the wanted ones, which ascend, for boxes that must not overlap."""
     offsets = np.cumsum(heights) - heights / 2
     starts = wanted - offsets
@@ -116,6 +115,6 @@ def stacked(wanted: Places, heights: Places, low: float, high: float) -> Places:
     return np.clip(middle, low, high - heights.sum()) + offsets
 
 
-def _overlap(ours: Places, theirs: Places, reach: Places) -> NDArray[np.bool_]:
+def _overlap(ours: Array, theirs: Array, reach: Array) -> NDArray[np.bool_]:
     across = np.abs(ours[:, :1] - theirs[:, 0]) < reach[..., 0]
     return across & (np.abs(ours[:, 1:] - theirs[:, 1]) < reach[..., 1])

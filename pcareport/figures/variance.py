@@ -10,23 +10,22 @@ from numpy.typing import NDArray
 
 from pcareport.figures.panel import Key, Panel, Ticks, legend, margin_for, number_ticks
 from pcareport.figures.style import DASHED, DOTTED, FAINT, INK, QUIET
+from pcareport.stats import Array
 from pcareport.text import Number, say
 
 if TYPE_CHECKING:
     from pcareport.figures.canvas import Canvas
-
-Values = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
 class Scree:
     """The eigenvalues, with the Kaiser line, the elbow and what noise would give."""
 
-    eigenvalues: Values
+    eigenvalues: Array
     k: int
     elbow: int | None  # the components before the bend, if there is one
     line: float
-    noise: Values | None
+    noise: Array | None
 
     def draw(self, canvas: Canvas) -> None:
         warning = canvas.palette.warning
@@ -57,7 +56,7 @@ class Scree:
 class Cumulative:
     """Each component's ratio, and their running total against the threshold."""
 
-    ratios: Values
+    ratios: Array
     k: int
     threshold: float
 
@@ -74,7 +73,7 @@ class Cumulative:
 
 
 def _bars(
-    canvas: Canvas, keys: list[Key], heights: Values, k: int, highest: float, left: float
+    canvas: Canvas, keys: list[Key], heights: Array, k: int, highest: float, left: float
 ) -> tuple[Panel, NDArray[np.int64]]:
     numbers = np.arange(1, len(heights) + 1)
     span = (0.4, len(heights) + 0.6)
@@ -86,7 +85,7 @@ def _bars(
     return panel, numbers
 
 
-def _curve(panel: Panel, numbers: NDArray[np.int64], values: Values) -> None:
+def _curve(panel: Panel, numbers: NDArray[np.int64], values: Array) -> None:
     places = panel.at(numbers, values)
     panel.canvas.lines([places], INK, 0.9)
     panel.canvas.points(places, INK, size=2.8 if len(values) < 30 else 1.6)

@@ -15,8 +15,9 @@ import numpy as np
 from matplotlib.colors import to_hex
 
 from pcareport.compose.document import Document
-from pcareport.figures.cloud import GREY, SHADES, Cloud, Values
+from pcareport.figures.cloud import GREY, SHADES, Cloud
 from pcareport.figures.map import Map
+from pcareport.stats import Array
 from pcareport.text import Name, Text, Voice, format_number, say
 
 _WORDS = ("search", "across", "up", "none", "several", "keys", "hint", "plain_hint", "mean")
@@ -83,7 +84,7 @@ def _map(plot: Map, document: Document) -> Json:
     }
 
 
-def _rows(cloud: Cloud, before: Values | None, voice: Voice) -> Json:
+def _rows(cloud: Cloud, before: Array | None, voice: Voice) -> Json:
     # Anonymous rows lose their order, which would lead back to the lines of the table.
     order = np.arange(len(cloud.points)) if cloud.names else np.argsort(cloud.points[:, 0])
     codes = cloud.scale.steps if cloud.scale else cloud.codes
@@ -118,13 +119,13 @@ def _scale(cloud: Cloud, voice: Voice) -> Json | None:
     }
 
 
-def _rounded(points: Values, finer: int = 0) -> list[list[float | None]]:
+def _rounded(points: Array, finer: int = 0) -> list[list[float | None]]:
     """A list for each axis."""
     columns = (column.round(_decimals(column) + finer).tolist() for column in points.T)
     return [[None if math.isnan(value) else value for value in column] for column in columns]
 
 
-def _decimals(scores: Values) -> int:
+def _decimals(scores: Array) -> int:
     """For a few hundred steps along the axis: about what a picture shows."""
     reach = np.abs(scores[np.isfinite(scores)]).max(initial=0) or 1
     return math.floor(math.log10(2_000 / reach))

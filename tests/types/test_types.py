@@ -32,7 +32,7 @@ def test_planted_types_are_found_and_lettered_by_size(shops):
 
 def test_marks_are_means_in_the_original_units(shops):
     frame, truth = shops()
-    marks = pcareport.analyze(frame, log=["fish", "meat"]).types.profile.marks[2]
+    marks = pcareport.analyze(frame, log=["fish", "meat"]).types.portrait.marks[2]
     assert {mark.variable for mark in marks[:2]} == {"fish", "meat"}
     for mark in marks:
         assert mark.mean == pytest.approx(frame[mark.variable][truth == 2].mean())
@@ -124,7 +124,7 @@ def test_weights_count_as_copies_of_a_row(shops):
     weighted = pcareport.analyze(frame.assign(w=copies), weight="w", types=3, k=2).types
     copied = pcareport.analyze(frame.loc[frame.index.repeat(copies)], types=3, k=2, id="shop").types
     assert weighted.shares == pytest.approx(np.divide(copied.sizes, copies.sum()))
-    assert weighted.profile.means == pytest.approx(copied.profile.means)
+    assert weighted.portrait.means == pytest.approx(copied.portrait.means)
 
 
 def test_the_sizes_of_a_sampled_table_count_every_row(shops, monkeypatch, tmp_path):

@@ -15,7 +15,7 @@ from pcareport.analysis.outline import (
     unlogged,
 )
 from pcareport.analysis.parts import Rows
-from pcareport.analysis.profiles import weights_of
+from pcareport.analysis.portraits import weights_of
 from pcareport.analysis.result import Analysis
 from pcareport.stats import Array
 from pcareport.stats.periods.jumps import FEWEST_PAIRS, Jumps, find_jumps

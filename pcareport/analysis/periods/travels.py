@@ -9,7 +9,7 @@ from pcareport.analysis.comparison import Misfits, Tracks, Travel, in_common
 from pcareport.analysis.parts import Rows
 from pcareport.analysis.periods.sides import Sides
 from pcareport.analysis.periods.units import LISTED
-from pcareport.analysis.profiles import weights_of
+from pcareport.analysis.portraits import weights_of
 from pcareport.stats import Array
 from pcareport.stats.matching import match
 from pcareport.stats.outliers import flagged_rows

@@ -13,7 +13,7 @@ from pcareport.stats.clusters import Codes
 FEWEST_UNSEEN = 3  # the mean of fewer rows gives their values away
 _MOST_MARKS = 3
 _LEAST_GAP = 0.2  # in SDs: Cohen's small difference
-_MOST_PROFILED = 300  # groups
+_MOST_PORTRAYED = 300  # groups
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ Marks = tuple[Mark, ...]  # the largest gap first
 
 
 @dataclass(frozen=True)
-class Profile:
+class Portrait:
     sizes: list[int]
     means: Array  # types or groups × variables, in the original units; NaN where none is known
     overall: Array
@@ -51,7 +51,7 @@ class Profile:
         return tuple(tuple(mark.roughly(size) for mark in marks) for marks, size in sets)
 
 
-def profile_of(variables: Sequence[str], rows: Rows, codes: Codes, count: int) -> Profile:
+def portrait_of(variables: Sequence[str], rows: Rows, codes: Codes, count: int) -> Portrait:
     """`codes` says which of `count` sets each row is in, with −1 for none."""
     weights = weights_of(rows)
     order = np.argsort(codes, kind="stable")
@@ -75,17 +75,17 @@ def profile_of(variables: Sequence[str], rows: Rows, codes: Codes, count: int) -
             if abs(gaps[at, each]) >= _LEAST_GAP
         )
 
-    return Profile(list(map(len, sets)), originals, overall, tuple(map(marks, range(count))))
+    return Portrait(list(map(len, sets)), originals, overall, tuple(map(marks, range(count))))
 
 
-def group_profiles(
+def group_portraits(
     variables: Sequence[str], rows: Rows, groupings: Sequence[Groups]
-) -> dict[str, Profile]:
+) -> dict[str, Portrait]:
     """By column, for those whose groups differ: any others' marks would be chance."""
     return {
-        groups.column: profile_of(variables, rows, codes_of(groups, rows), len(groups.names))
+        groups.column: portrait_of(variables, rows, codes_of(groups, rows), len(groups.names))
         for groups in groupings
-        if groups.final.differ and len(groups.names) <= _MOST_PROFILED
+        if groups.final.differ and len(groups.names) <= _MOST_PORTRAYED
     }
 
 
