@@ -23,6 +23,7 @@ from pcareport.figures.lettering import Lettering
 from pcareport.figures.style import INK, SIZE, SMALL, Palette
 from pcareport.fonts import font_path, printable, text_width
 from pcareport.shortening import cut_apart
+from pcareport.stats import Array
 from pcareport.text import Name, Text, Voice, say
 
 _RASTERISE_ABOVE = 3_000  # points in one figure

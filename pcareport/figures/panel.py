@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from pcareport.figures.style import FAINT, INK, QUIET, SIZE, SMALL
 from pcareport.fonts import text_width
+from pcareport.stats import Array
 from pcareport.text import Text, format_number
 
 if TYPE_CHECKING:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from pcareport.figures.panel import Panel
 from pcareport.figures.style import SMALL
 from pcareport.fonts import text_width
+from pcareport.stats import Array
 from pcareport.text import Text
 
 _ANGLES = np.radians(np.arange(0, 360, 22.5))
