@@ -17,6 +17,7 @@ from pcareport.formats.parquet import files_in
 from pcareport.options import BRANDING, LOOK, Options
 from pcareport.store.loading import as_analysis
 from pcareport.text import say
+from pcareport.threads import one_blas_thread
 from pcareport.write.files import all_or_nothing
 from pcareport.write.outputs import Material, check_outputs, write_outputs
 from pcareport.write.typesetter import Typesetter
@@ -41,6 +42,7 @@ def produce(
         return material, write_outputs(material, outputs, batch)
 
 
+@one_blas_thread()
 def analysed(data: Any, given: Given) -> Analysis:
     """Options of appearance are kept for a later report."""
     analysis = _run(data, Options().updated(given))
@@ -48,6 +50,7 @@ def analysed(data: Any, given: Given) -> Analysis:
     return replace(analysis, look=look) if look else analysis
 
 
+@one_blas_thread()
 def reported(data: Any, outputs: list[Path], given: Given, helper: Typesetter | None) -> Analysis:
     if not isinstance(data, Analysis):
         return produce(data, outputs, Options().updated(given), helper)[0].analysis

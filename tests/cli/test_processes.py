@@ -77,10 +77,12 @@ def test_a_pdf_is_finished_when_the_typesetter_dies_handing_it_back(temporary):
 def test_the_library_leaves_no_process_or_file_and_writes_the_same_pdf_either_way(temporary):
     program = """
 import gc, os, psutil, signal, sys, tempfile, threading, pcareport
+import scipy.special, threadpoolctl
 gc.disable()
 def state():
     return (dict(os.environ), signal.getsignal(signal.SIGTERM), threading.active_count(),
-            psutil.Process().children(), os.listdir(tempfile.gettempdir()))
+            psutil.Process().children(), os.listdir(tempfile.gettempdir()),
+            [pool["num_threads"] for pool in threadpoolctl.threadpool_info()])
 before = state()
 pcareport.report("t.csv", "helped.pdf", lang="en", date="2027-01-02")
 assert state() == before and "weasyprint" not in sys.modules
