@@ -28,7 +28,10 @@ def examples(names: Iterable[object], most: int = 10) -> Phrase:
 
 def nearest(name: str, known: Iterable[str]) -> str | None:
     by_folded = {candidate.casefold(): candidate for candidate in known}
+    holding = [candidate for candidate in by_folded if name.casefold() in candidate]
     close = get_close_matches(name.casefold(), by_folded, n=1)
+    if not close and len(holding) == 1:  # a word from a long question
+        close = holding
     return by_folded[close[0]] if close else None
 
 

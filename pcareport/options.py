@@ -99,6 +99,7 @@ class Options:
     templates: Path | None = option(BRANDING, "DIR", path)
 
     subject: str | None = None  # the branch, in a split job whose title does not name it
+    command: str = "report"  # that a message repeats, with the option that it lacked
     progress: bool = False  # only the command draws progress bars
 
     @classmethod

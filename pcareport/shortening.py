@@ -114,10 +114,14 @@ def _without_questions(names: list[str]) -> list[str]:
     return [short.get(name, name) for name in names]
 
 
+def is_asked(name: str) -> bool:
+    return bool(re.search(r"[?？。]|ください|すか", name))
+
+
 def _is_question(stem: str, items: int, names: int) -> bool:
     """Rather than a measure such as 完全失業率, without which ［男］ would say nothing."""
-    asks = re.search(r"[?？。]|ください|すか", stem) or display_width(stem) > 1.5 * _SHORT
-    return items > 1 and (bool(asks) or (items == names and display_width(stem) >= _LONG_STEM))
+    asks = is_asked(stem) or display_width(stem) > 1.5 * _SHORT
+    return items > 1 and (asks or (items == names and display_width(stem) >= _LONG_STEM))
 
 
 def _topics(questions: list[str]) -> list[str]:

@@ -17,6 +17,7 @@ from pcareport.shortening import shortened as shortened
 
 _STARRED = re.compile(r"\*([A-Za-z{][^*]*)\*")
 _UNQUOTED = ("bare", "near", "lines")
+_TRANSPARENT = ("list.more", "list.rated")  # their items take the style of the sentence around
 _ITALIC = "\ufdd0"  # switches italics on or off; a noncharacter, and removed from users' text
 
 
@@ -187,7 +188,7 @@ class Translator(string.Formatter):
                 return self(value)
             case Name():
                 name = self(self._short_names.get(self(value)) or shortened(self(value), LONGEST))
-                key = "name.set_off" if style == "quoted" else "name.quoted"
+                key = "name.set_off" if style == "quoted" or "?" in name else "name.quoted"
                 return name if style in _UNQUOTED else self(say(key, name=name))
             case Component() if style == "code":
                 return value.code
@@ -202,9 +203,9 @@ class Translator(string.Formatter):
                 return self(say("name.date", year=str(value.year), month=month, day=value.day))
             case Phrase() if style == "one":
                 return self(Phrase(value.key.replace("noun.", "one."), value.values))
-            case Phrase() if value.key == "list.more":
-                first = self.format_field(value.values["items"], style)
-                return self(say(value.key, items=first, count=value.values["count"]))
+            case Phrase() if value.key in _TRANSPARENT:
+                inner = self.format_field(value.values["items"], style)
+                return self(Phrase(value.key, value.values | {"items": inner}))
             case str() | Phrase() | Number():
                 return self._marked(value)
         return format_number(value, style or "int")

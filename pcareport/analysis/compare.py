@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from pcareport.analysis.columns import changed_units, renamed
+from pcareport.analysis.columns import renamed
 from pcareport.analysis.comparison import Comparison, in_common
 from pcareport.analysis.outline import is_logged
 from pcareport.analysis.periods import standings, units
 from pcareport.analysis.periods.levels import compare_levels, compare_spreads
 from pcareport.analysis.periods.sides import Sides
+from pcareport.analysis.periods.spelling import respelt
 from pcareport.analysis.periods.structure import compare_structures, partners
 from pcareport.analysis.periods.travels import Travels, travels
 from pcareport.analysis.periods.trends import point, trend_through
@@ -25,21 +26,21 @@ def with_comparison(analysis: Analysis, baseline: Analysis | None) -> Analysis:
 
 
 def compare(analysis: Analysis, baseline: Analysis) -> Comparison:
+    baseline = respelt(baseline, analysis, {})
     added = sorted(set(analysis.variables) - set(baseline.variables))
     removed = sorted(set(baseline.variables) - set(analysis.variables))
     new_names = _new_names(analysis, baseline, removed, added)
-    sides = Sides(analysis, _under_names(baseline, new_names))
+    sides = Sides(analysis, respelt(baseline, analysis, new_names))
     variables, pairs, rows = sides.variables, sides.pairs, analysis.rows
 
     movement, levels = compare_structures(sides), compare_levels(sides)
     count = max(analysis.shown, baseline.shown)
     loadings_before = baseline.fit.correlations(count)[sides.theirs]
     matches = match(analysis.fit.correlations(count)[sides.ours], loadings_before)
-    factors = _factors(sides, rows.values) if rows else {}
+    factors = sides.units
     on_axes = travels(sides, rows, _undone(analysis, rows.values, factors)) if rows else Travels()
-    rises, falls = (
-        units.rises_and_falls(pairs, np.isin(variables, list(factors))) if pairs else ((), ())
-    )
+    rises, falls = units.rises_and_falls(sides, pairs) if pairs else ((), ())
+    was_paired = bool(baseline.comparison and baseline.comparison.paired and baseline.positions)
     return Comparison(
         changed=bool(movement.moved),
         identical=same_data(analysis, baseline),
@@ -61,6 +62,7 @@ def compare(analysis: Analysis, baseline: Analysis) -> Comparison:
         shifts=levels.shifts,
         stretched=compare_spreads(sides),
         paired=len(pairs.labels) if pairs else 0,
+        lost_pairing=was_paired and not pairs,
         serial=not pairs and sides.after.product_inflation > 1,
         set_aside=(0, 0) if pairs else (sides.before.set_aside, sides.after.set_aside),
         rows_jumped=[pairs.labels[row] for row in pairs.jumps.rows] if pairs else [],
@@ -98,21 +100,6 @@ def _new_names(
     return renamed(
         baseline, removed, {name: values[:, analysis.variables.index(name)] for name in added}
     )
-
-
-def _under_names(baseline: Analysis, new_names: dict[str, str]) -> Analysis:
-    logged = tuple(new_names.get(name, name) for name in baseline.recipe.logged)
-    return replace(
-        baseline,
-        variables=[new_names.get(name, name) for name in baseline.variables],
-        recipe=replace(baseline.recipe, logged=logged),
-    )
-
-
-def _factors(sides: Sides, values: Array) -> dict[str, float]:
-    in_their_order = np.full((len(values), len(sides.then.variables)), np.nan)
-    in_their_order[:, sides.theirs] = values[:, sides.ours]
-    return changed_units(sides.then, in_their_order)
 
 
 def _undone(analysis: Analysis, values: Array, factors: dict[str, float]) -> Array:

@@ -184,6 +184,7 @@ class Comparison:
     units: dict[str, float] = field(default_factory=dict)
     renamed: dict[str, str] = field(default_factory=dict)
     paired: int = 0
+    lost_pairing: bool = False
     serial: bool = False
     rows_jumped: list[str] = field(default_factory=list)
     rows_gone: list[str] = field(default_factory=list)
@@ -221,7 +222,7 @@ class Comparison:
         """The one verdict, behind page 1, the log, the index and the exit status."""
         if self.anything:
             return "changed"
-        is_open = self.movement.is_blunt or self.unsure
+        is_open = self.movement.is_blunt or self.unsure or self.lost_pairing
         return "unknown" if is_open and not self.identical else "unchanged"
 
     @property
@@ -237,6 +238,13 @@ class Comparison:
             for name, times in self.stretched.items()
             if name not in self.units and not 2 / 3 < scaled.get(name, 1) / times < 3 / 2
         }
+
+    @property
+    def total_growth(self) -> float | None:
+        """Of all the variables together, which means something only for a ledger's sums."""
+        before = sum(level.before for level in self.levels)
+        is_whole = self.levels and before > 0 and not self.units
+        return sum(level.after for level in self.levels) / before - 1 if is_whole else None
 
     @property
     def largest_levels(self) -> list[Level]:

@@ -10,7 +10,7 @@ from pcareport.errors import PcaReportError, examples
 from pcareport.options import Options
 from pcareport.prepare.dataset import Dataset
 from pcareport.prepare.reading import Reading
-from pcareport.text import Name, Number, Phrase, say
+from pcareport.text import Name, Number, Phrase, names, say
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ def open_new_rows(model: Model, data: Any, options: Options) -> NewRows:
         raise PcaReportError(*error.args, *hints) from None
     first = next(batch for batch in dataset.batches() if len(batch))
     units = changed_units(model, first.values)
-    doubts = [new_unit(*entry) for entry in units.items()]
+    doubts = unit_doubts(units, len(model.variables))
     return NewRows(dataset, reading, doubts + _odd_categories(model, dataset, reading))
 
 
@@ -47,6 +47,13 @@ def _odd_categories(model: Model, dataset: Dataset, reading: Reading) -> list[Ph
     return doubts
 
 
-def new_unit(name: str, factor: float) -> Phrase:
-    key, times = ("change.unit", factor) if factor > 1 else ("change.unit_smaller", 1 / factor)
-    return say(key, name=Name(name), times=Number(times, "int"))
+def unit_doubts(factors: dict[str, float], variables: int) -> list[Phrase]:
+    """A sentence for each factor."""
+    doubts = []
+    for factor in list(dict.fromkeys(factors.values()))[:3]:
+        changed = [name for name in factors if factors[name] == factor]
+        every = say("change.every_variable", count=variables)
+        key, times = ("change.unit", factor) if factor > 1 else ("change.unit_smaller", 1 / factor)
+        name = every if len(changed) == variables else names(changed, 3)
+        doubts.append(say(key, name=name, times=Number(times, "int")))
+    return doubts

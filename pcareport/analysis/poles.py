@@ -67,7 +67,7 @@ def _run(pulls: Array, cut: float) -> list[int]:
 
 @dataclass(frozen=True)
 class Claim:
-    """Each of these subjects is high in each of these variables."""
+    """Each of these subjects is high, or each is low, in each of these variables."""
 
     variables: list[int]
     subjects: list[int]
@@ -117,23 +117,25 @@ class Subjects:
 
     def are(self, way: int, subject: int, variables: Sequence[int]) -> bool:
         """Whether the subject is high (1) or low (−1) in all these variables, as measured."""
-        values = self.rows.values[:, variables]
+        values, gaps = self.rows.values[:, variables], self.rows.gaps
+        members = np.array([subject]) if self.members is None else self.members[subject]
+        if gaps is not None and (gaps[members][:, variables].mean(axis=0) > 0.5).any():
+            return False
         mean, sd = _mean(values, self.rows, np.arange(len(values))), values.std(axis=0)
         if self.members is not None:
-            own = _mean(values, self.rows, self.members[subject])
-            return bool((way * (own - mean) > _HIGH_GROUP * sd).all())
-        if self.rows.gaps is not None and self.rows.gaps[subject, variables].any():
-            return False
+            return bool((way * (_mean(values, self.rows, members) - mean) > _HIGH_GROUP * sd).all())
         own = values[subject]
         past_median = way * (own - np.median(values, axis=0)) >= 0
         return bool((past_median & (way * (own - mean) > _HIGH_ROW * sd)).all())
 
-    def claim(self, component: int, end: int, variables: list[int], together: bool) -> Claim | None:
+    def claim(
+        self, component: int, end: int, way: int, variables: list[int], together: bool
+    ) -> Claim | None:
         """The most that is true of the furthest one or two. A run is claimed only whole."""
         furthest = self.at_end(component, end)
         parts = [variables] if together else [[one] for one in variables[:_CANDIDATES]]
         for subjects in filter(None, [furthest[:2], *([one] for one in furthest)]):
-            true = [part for part in parts if all(self.are(1, one, part) for one in subjects)]
+            true = [part for part in parts if all(self.are(way, one, part) for one in subjects)]
             if true:
                 return Claim([one for part in true[:2] for one in part], subjects)
         return None

@@ -60,10 +60,11 @@ def portrait_of(variables: Sequence[str], rows: Rows, codes: Codes, count: int) 
     def means(values: Array) -> Array:
         return np.array([_mean(values[own], weights[own]) for own in sets])
 
-    centre, overall = _mean(rows.values, weights), _mean(rows.original, weights)
+    observed = rows.original if rows.gaps is None else np.where(rows.gaps, np.nan, rows.original)
+    centre, overall = _mean(rows.values, weights), _mean(observed, weights)
     sd = np.sqrt(_mean((rows.values - centre) ** 2, weights))
     gaps = (means(rows.values) - centre) / np.where(sd > 0, sd, np.inf)
-    originals = means(rows.original)
+    originals = means(observed)
     # After a transform, rows can be high as analysed and low as recorded. That marks nothing.
     gaps = np.where(gaps * (originals - overall) > 0, gaps, 0)
 

@@ -15,6 +15,7 @@ from pcareport.analysis.model import Model
 from pcareport.analysis.naming import follow_signs, names_for
 from pcareport.analysis.outline import outline_of
 from pcareport.analysis.parts import Rows
+from pcareport.analysis.periods.spelling import respelt
 from pcareport.analysis.portraits import group_portraits
 from pcareport.analysis.ranking import rank_rows
 from pcareport.analysis.reliability import reliability_of
@@ -44,6 +45,7 @@ def run(
     intake = take(grid, options, baseline.recipe if baseline else None)
     dataset, digest, estimate = intake.dataset, intake.digest, estimate_from(intake, options)
     model = fit_model(intake.recipe, estimate, options)
+    baseline = baseline and respelt(baseline, model, {})
     model = turned(follow_signs(model, baseline) if baseline else model)
     labels, anchor = names_for(model, intake.labels | given_labels, baseline)
     common: dict[str, Any] = vars(model) | {
@@ -64,7 +66,7 @@ def run(
     scores = model.fit.scores(rows.values, model.shown)
     screening = screen_rows(model, estimate.moments, digest, dataset)
     groupings = groupings_of(model, rows, scores)
-    earlier = with_types or baseline
+    earlier = respelt(with_types, model, {}) if with_types else baseline
     earlier_types = earlier.types if earlier else None
     return Analysis(
         **common,

@@ -13,7 +13,7 @@ from pcareport.compose.restructuring import furthest, structure_blocks
 from pcareport.compose.view import View, row_name
 from pcareport.figures.change import Series, Trend
 from pcareport.stats import Array
-from pcareport.text import Component, Name, Number, Reference, Text, say
+from pcareport.text import Component, Name, Number, Reference, Text, names, say
 
 _LISTED, _DRAWN, _NAMED = 12, 8, 30
 _EACH_WAY = 3
@@ -44,13 +44,18 @@ def _levels(view: View, comparison: Comparison) -> list[Block]:
     notes = [say("note.shifts"), *furthest(min(most, p), p)]
     if any(level.rose + level.fell for level in comparison.levels):
         notes.insert(0, say("note.like_for_like", rows=view.counted(comparison.paired)))
-    table = level_table(comparison, "means_then", say("caption.means_then"), most)
+    if comparison.rows_gone or comparison.rows_new:
+        notes.append(say("note.four_digits"))
+    table = level_table(view, comparison, "means_then", say("caption.means_then"), most)
     reference = Reference(table.name)
     if count := len(comparison.shifted):
-        sentences = [say("change.count_shifted", count=count, p=p, table=reference)]
+        key = "change.all_shifted" if count == p else "change.count_shifted"
+        sentences = [say(key, count=count, p=p, table=reference), *verdict.new_units(comparison)]
         sentences += verdict.unsure(view, comparison)
     else:
-        sentences = verdict.unsure(view, comparison) or [say("change.level")]
+        jumped = names(comparison.rows_jumped, _EACH_WAY)
+        steady = say("change.level_but" if jumped else "change.level", rows=jumped)
+        sentences = verdict.unsure(view, comparison) or [steady]
         sentences.append(say("change.means", table=reference))
     blocks: list[Block] = [replace(table, note=notes)]
     if figure := _level_trend(view, comparison):
@@ -63,8 +68,8 @@ def _levels(view: View, comparison: Comparison) -> list[Block]:
 def _level_trend(view: View, comparison: Comparison) -> Figure | None:
     points = [*comparison.trend, point(view.analysis)]
     drifted = [level.name for drift in comparison.drifts for level in drift.levels]
-    names = [*comparison.shifted, *drifted, *(each.name for each in comparison.largest_levels)]
-    chosen = list(dict.fromkeys(names))[:_DRAWN]
+    ranked = [*comparison.shifted, *drifted, *(each.name for each in comparison.largest_levels)]
+    chosen = list(dict.fromkeys(ranked))[:_DRAWN]
     panels = [
         Series(Name(name), np.array([[each.means.get(name, np.nan)] for each in points]))
         for name in comparison.variables
@@ -78,10 +83,12 @@ def _level_trend(view: View, comparison: Comparison) -> Figure | None:
 
 
 def _rows(view: View, comparison: Comparison) -> list[Block]:
-    rows = [_row("jumped", move) for move in comparison.jumps]
+    rows = [_row(view, "jumped", move) for move in comparison.jumps]
     for finding, moves in (("rose_most", comparison.rises), ("fell_most", comparison.falls)):
         others = [move for move in moves if move.name not in comparison.rows_jumped]
-        rows += [_row(finding, move) for move in others[: None if view.complete else _EACH_WAY]]
+        rows += [
+            _row(view, finding, move) for move in others[: None if view.complete else _EACH_WAY]
+        ]
     sentences = verdict.standings(view, comparison, _NAMED)
     sentences += verdict.comings_and_goings(comparison, _NAMED)
     blocks: list[Block] = []
@@ -94,11 +101,12 @@ def _rows(view: View, comparison: Comparison) -> list[Block]:
     return [Heading(say("change.rows", noun=view.noun)), Paragraph(sentences), *blocks]
 
 
-def _row(finding: str, move: RowMove) -> dict[str, Text | None]:
+def _row(view: View, finding: str, move: RowMove) -> dict[str, Text | None]:
+    overall = say("term.total" if view.analysis.recipe.adds_up else "term.all_variables")
     return {
         "row_name": Name(move.name),
         "standing": say(f"term.{finding}"),
-        "variable": Name(move.variable) if move.variable else say("term.all_variables"),
+        "variable": Name(move.variable) if move.variable else overall,
         "growth": percent(move, finding == "jumped"),
         "shift": Number(move.shift, "s2", finding == "jumped"),
     }

@@ -29,6 +29,21 @@ def finding(view: View) -> list[Phrase]:
     return [sentence for _, sentence in sorted(found, key=lambda each: -each[0])]
 
 
+def highlighted(view: View) -> list[Phrase]:
+    """What sets the user's own groups apart."""
+    return [
+        say(
+            "groups.own_high" if marks[0].gap > 0 else "groups.own_low",
+            name=Name(name),
+            variable=view.rated([Name(marks[0].variable)]),
+        )
+        for groups in view.analysis.groupings
+        if (portrait := view.analysis.portraits.get(groups.column))
+        for name, marks, size in zip(groups.names, portrait.marks, portrait.sizes, strict=True)
+        if name in view.highlight and marks and (view.rows_named or size >= FEWEST_UNSEEN)
+    ]
+
+
 def section(view: View) -> Section | None:
     analysis = view.analysis
     if not (conclusions := finding(view)):
@@ -136,7 +151,7 @@ def _means(view: View, groups: Groups, number: int) -> Table:
         say("caption.group_means", column=Name(groups.column)),
         header,
         rows,
-        [*notes, *view.sampled(analysis.shape.rows)],
+        [*notes, *view.weighted, *view.sampled(analysis.shape.rows)],
         divided=starts[1:] if len(rows) > len(heads) else (),
         highlighted=[
             row

@@ -12,7 +12,6 @@ from pcareport.text import Component, Name, Number, Phrase, Reference, Text, nam
 
 _BADLY_REPRESENTED = 0.495  # under one half, as printed
 _MOST_COUNTED = 6  # components, in one sentence
-Column = tuple[Text, dict[int, Text]]  # a heading, and cells by variable
 
 
 def section(view: View) -> Section:
@@ -83,7 +82,7 @@ def _table(view: View, axes: Axes) -> Table:
     communalities = analysis.fit.communalities(analysis.k)
     blocks = view.blocks(axes)
     listed = [variable for block in blocks for variable in block]
-    columns: list[Column] = [
+    columns: list[rotation.Column] = [
         (axes.component(at), {one: view.loading(axes, one, at) for one in listed})
         for at in range(count)
     ]
@@ -98,7 +97,8 @@ def _table(view: View, axes: Axes) -> Table:
     if axes is view.final:
         titles = {at: rotation.marked(view, at, title) for at, title in titles.items()}
         extra = rotation.Extras.of(view, listed)
-        columns, totals, notes = columns + extra.columns, extra.totals, notes + extra.notes
+        columns = [*columns[:count], *extra.limits, *columns[count:], *extra.columns]
+        totals, notes = extra.totals, notes + extra.notes
     rows = [
         [
             titles[at],

@@ -18,12 +18,14 @@ from pcareport.figures.cloud import ALL_NAMED_UP_TO, Arrows, Cloud, ColourScale
 from pcareport.figures.compass import MapAxis
 from pcareport.figures.map import Map
 from pcareport.figures.style import MARKERS
+from pcareport.shortening import is_asked
 from pcareport.stats import Array
 from pcareport.text import Component, Name, Number, Phrase, Text, say
 
 _MOST_POINTS, _MOST_SEARCHED = 5_000, 50_000
 _MOST_ATTRIBUTES = 12
 _VISIBLY_APART = 0.4  # of the plane's variance, before rows are drawn around their means
+Caption = Phrase | None
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,13 @@ def grouping_of(view: View, rows: Rows) -> Grouping | None:
     present = [name for name in groups.names if name in held]
     names = [Name(name) for name in present]
     codes = pd.Index(present).get_indexer(rows.groups[groups.column])
-    return Grouping(names, codes, Name(groups.column))
+    return Grouping(names, codes, _title(view, groups.column))
+
+
+def _title(view: View, column: str) -> Text:
+    """A form's question cannot stand in for a noun."""
+    has_no_noun = is_asked(column) and column not in view.analysis.labels
+    return say("poles.groups") if has_no_noun else Name(column)
 
 
 def cast_of(view: View) -> Cast | None:
@@ -149,31 +157,36 @@ def named(variables: Sequence[str], chosen: list[int], ordered: bool) -> list[Na
 
 
 def map_axis(
-    component: Component, share: float, loadings: Array, variables: Sequence[str]
+    view: View, component: Component, share: float, loadings: Array, variables: Sequence[str]
 ) -> MapAxis:
     """An axis whose ends say what is high there, from standardised loadings."""
-    return _axis(component, share, Poles.of(loadings, loadings), variables, False)
+    ends = _ends(view, Poles.of(loadings, loadings), variables, False)
+    return MapAxis(component, share, *ends)
 
 
 def captioned(view: View, axes: Axes) -> list[MapAxis]:
+    variables = view.analysis.variables
     return [
-        _axis(axes.component(at), axes.shares[at], poles, view.analysis.variables, view.ordered)
+        MapAxis(axes.component(at), axes.shares[at], *_ends(view, poles, variables, view.ordered))
         for at, poles in enumerate(axes.poles)
     ]
 
 
-def _axis(
-    component: Component, share: float, poles: Poles, variables: Sequence[str], ordered: bool
-) -> MapAxis:
-    def caption(end: int, most: int) -> Phrase | None:
+def _ends(
+    view: View, poles: Poles, variables: Sequence[str], ordered: bool
+) -> tuple[Caption, Caption, tuple[Caption, Caption]]:
+    """For the low end and the high, and the same more briefly."""
+
+    def caption(end: int, most: int) -> Caption:
         way = "high" if end == poles.main or poles.kind == "contrast" else "low"
         chosen = poles.variables(end if way == "high" else poles.main)
         if poles.kind == "size":
             return say(f"end.size_{way}")
         key = f"end.faint_{way}" if poles.is_faint else f"end.{way}"
-        return say(key, names=tuple(named(variables, chosen, ordered)[:most])) if chosen else None
+        names = view.rated(named(variables, chosen, ordered)[:most])
+        return say(key, names=tuple(names)) if chosen else None
 
-    return MapAxis(component, share, caption(-1, 2), caption(1, 2), (caption(-1, 1), caption(1, 1)))
+    return caption(-1, 2), caption(1, 2), (caption(-1, 1), caption(1, 1))
 
 
 def map_figure(view: View, cast: Cast | None, height: float) -> Figure | None:
@@ -194,9 +207,8 @@ def map_figure(view: View, cast: Cast | None, height: float) -> Figure | None:
     notes = [say("note.map", noun=view.noun)]
     if cast and cast.grouping:
         plot = _with_means(view, plot, cast.subjects, cast.grouping)
-        notes = [say("note.map_means", column=cast.grouping.title)]
-        if plot.rows_drawn:
-            notes.append(say("note.map_rows", noun=view.noun))
+        key = "note.map_rows" if plot.rows_drawn else "note.map_means"
+        notes = [say(key, column=cast.grouping.title, noun=view.noun)]
         if plot.attributes:
             notes.append(say("note.map_arrows"))
     if view.analysis.k == 1:

@@ -13,9 +13,10 @@ _WIDE_GAP = 1.5  # SDs
 _LONGEST_WHOLE = 50  # half-width places
 
 
-def worded(mark: Mark) -> Phrase:
+def worded(view: View, mark: Mark) -> Phrase:
     """ "high in sales"."""
-    return say("marks.high" if mark.gap > 0 else "marks.low", variable=Name(mark.variable))
+    variable = view.rated([Name(mark.variable)])
+    return say("marks.high" if mark.gap > 0 else "marks.low", variable=variable)
 
 
 def marked_rows(

@@ -1,5 +1,6 @@
 """Say what a component separates, in the data's own names and without inventing a meaning."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pcareport.analysis.poles import Claim, Poles
@@ -41,7 +42,7 @@ class Meaning:
             return [say(f"finding.contrast_{self._subject}", rank=rank, **named_ends)]
         up, down = (self._names(self.poles.variables(end)) for end in ends)
         key = "finding.contrast_faint" if self.poles.is_faint else "finding.contrast"
-        return [say(key, rank=rank, up=up, down=down), *self._alone(one or other)]
+        return [say(key, rank=rank, up=up, down=down), *self._alone(one or other, "high", [])]
 
     def _one_way(self, rank: Phrase) -> list[Phrase]:
         kind, main = self.poles.kind, self.poles.main
@@ -56,20 +57,24 @@ class Meaning:
                 what = {"up": up, "level": say(key, up=up)}
                 return [say(f"finding.{kind}_{self._subject}", rank=rank, **what, **who)]
         up = self._names(self.poles.variables(main))
-        return [say(f"finding.{kind}", rank=rank, up=up), *self._alone(claim)]
+        # Where no one stands out at the high end, someone may at the low.
+        who_is = self._alone(claim, "high", up) or self._alone(self._claim(main, -1), "low", up)
+        return [say(f"finding.{kind}", rank=rank, up=up), *who_is]
 
-    def _alone(self, claim: Claim | None) -> list[Phrase]:
+    def _alone(self, claim: Claim | None, way: str, just_named: Sequence[Text]) -> list[Phrase]:
         if claim is None:
             return []
-        up, high = self._names(claim.variables), self._who(claim.subjects)
-        return [say(f"finding.high_{self._subject}", up=up, high=high)]
+        up, who = self._names(claim.variables), {way: self._who(claim.subjects)}
+        if up == just_named:
+            return [say(f"finding.there_{way}_{self._subject}", up=up, **who)]
+        return [say(f"finding.{way}_{self._subject}", up=up, **who)]
 
-    def _claim(self, end: int) -> Claim | None:
+    def _claim(self, end: int, way: int = 1) -> Claim | None:
+        """Who is high, or low, in the variables of this end."""
         if self.cast is None or self.poles.is_faint:
             return None
-        return self.cast.subjects.claim(
-            self.index, end, self.poles.variables(end), self.view.ordered
-        )
+        variables = self.poles.variables(end)
+        return self.cast.subjects.claim(self.index, way * end, way, variables, self.view.ordered)
 
     @property
     def _subject(self) -> str:
@@ -80,7 +85,7 @@ class Meaning:
         every = self.view.analysis.variables
         short = short_names(tuple(every))
         is_long = sum(display_width(short[every[at]]) for at in variables[:2]) > _LONGEST_PAIR
-        return named(every, variables, self.view.ordered)[: 1 if is_long else 2]
+        return self.view.rated(named(every, variables, self.view.ordered)[: 1 if is_long else 2])
 
     def _who(self, subjects: list[int]) -> list[Text]:
         """Of rows in time, only the first: the next is merely its neighbour."""
@@ -96,7 +101,9 @@ class Meaning:
         if self.cast is None:
             return [low, high]
         ends = (self.cast.subjects.at_end(self.index, end)[:most] for end in (-1, 1))
-        lowest, highest = (say("list.lines", items=self._who(end)) if end else "–" for end in ends)
+        lowest, highest = (
+            say("list.lines", items=self._who(end)) if end else say("poles.no_one") for end in ends
+        )
         return [lowest, low, high, highest]
 
     def _pole(self, end: int, most: int) -> Text:

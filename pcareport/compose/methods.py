@@ -73,8 +73,10 @@ def _loadings(view: View) -> Sentences:
     analysis, settings = view.analysis, view.analysis.settings
     if settings.correlation != "pearson":
         told = [say(f"methods.loadings_{settings.correlation}")]
+    elif settings.scale == "standard":
+        told = [say("methods.loadings_before" if analysis.rotation else "methods.loadings")]
     else:
-        told = [say("methods.loadings" if settings.scale == "standard" else "methods.scaled")]
+        told = [say("methods.scaled_before" if analysis.rotation else "methods.scaled")]
     told.append(say(f"methods.{analysis.rotation.method if analysis.rotation else 'unrotated'}"))
     told.append(say("methods.signs_baseline" if analysis.comparison else "methods.signs"))
     if chosen := [direction.partition("=") for direction in settings.positive]:
@@ -90,6 +92,7 @@ def _intervals(view: View) -> Sentences:
     if stability is None:
         return []
     key = "methods.bootstrap_none" if view.unscaled else "methods.bootstrap"
+    key = key if stability.rotated is None else "methods.bootstrap_rotated"
     told = [say(key, count=stability.resamples)]
     if stability.block > 1:
         told.append(say("methods.blocks", length=stability.block))

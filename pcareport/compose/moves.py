@@ -34,7 +34,7 @@ def first_page(view: View) -> list[Block]:
     count = (
         _VARIABLES if view.bilingual or len(comparison.shifted) <= _VARIABLES else _VARIABLES + 2
     )
-    blocks.append(level_table(comparison, "moves", None, count))
+    blocks.append(level_table(view, comparison, "moves", None, count))
     if comparison.tracks and view.analysis.rows:
         blocks.append(_map(view, view.analysis.rows, comparison, comparison.tracks))
     return blocks
@@ -44,7 +44,9 @@ def _joined(first: Phrase, second: Phrase) -> Phrase:
     return say("change.joined", first=first, second=second)
 
 
-def level_table(comparison: Comparison, name: str, caption: Text | None, most: int) -> Table:
+def level_table(
+    view: View, comparison: Comparison, name: str, caption: Text | None, most: int
+) -> Table:
     """The variables that moved most."""
     levels = comparison.largest_levels[:most]
     year_ago = comparison.year_ago
@@ -54,12 +56,17 @@ def level_table(comparison: Comparison, name: str, caption: Text | None, most: i
 
     def cells(level: Level) -> dict[str, Text | None]:
         strong = level.name in comparison.shifted
-        style = _style(level)
+        are_shares = view.analysis.recipe.transform == "share"
+        style, difference = (
+            "pct1" if are_shares else f"f{_style(level)}",
+            level.after - level.before,
+        )
         return {
             "variable": Name(level.name) if caption else say("list.plain", items=Name(level.name)),
-            "mean_before": Number(level.before, f"f{style}"),
-            "mean_now": Number(level.after, f"f{style}"),
-            "difference": Number(level.after - level.before, f"s{style}", strong),
+            "mean_before": Number(level.before, style),
+            "mean_now": Number(level.after, style),
+            "difference": None if are_shares else Number(difference, f"s{_style(level)}", strong),
+            "points": Number(100 * difference, "s1", strong) if are_shares else None,
             "growth": percent(level, strong),
             "shift": Number(level.shift, "s2", strong) if caption or level.growth is None else None,
             "on_year": percent(on_year.get(level.name), level.name in shifted_on_year),
@@ -91,7 +98,7 @@ def percent(level: Level | RowMove | None, strong: bool) -> Number | None:
 
 def _map(view: View, rows: Rows, comparison: Comparison, tracks: Tracks) -> Figure:
     axes = [
-        map_axis(Component(number, tracks.prefix), share, loadings, tracks.variables)
+        map_axis(view, Component(number, tracks.prefix), share, loadings, tracks.variables)
         for number, share, loadings in zip(
             tracks.numbers, tracks.shares, tracks.loadings.T, strict=True
         )

@@ -72,7 +72,8 @@ def _meaning(view: View, ranking: Ranking) -> list[Phrase]:
     axes = view.final if ranking.prefix == "RC" else view.unrotated
     poles = axes.poles[ranking.index]
     high, low = (
-        named(view.analysis.variables, end, view.ordered)[:3] for end in (poles.high, poles.low)
+        view.rated(named(view.analysis.variables, end, view.ordered)[:3])
+        for end in (poles.high, poles.low)
     )
     if high and low:
         return [say("ranking.both", high=high, low=low)]

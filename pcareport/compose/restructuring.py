@@ -71,7 +71,8 @@ def _loadings(view: View, comparison: Comparison, order: list[int]) -> Table:
 
 def _components(view: View, comparison: Comparison) -> list[Block]:
     analysis, table = view.analysis, Reference("components_then")
-    sentences = [say("change.sizes", table=table, k0=comparison.baseline.k, k1=analysis.k)]
+    key = "change.same_size" if comparison.baseline.k == analysis.k else "change.sizes"
+    sentences = [say(key, table=table, k0=comparison.baseline.k, k1=analysis.k)]
     turned = [
         Component(pair.own) for pair in comparison.matches if pair.congruence < SAME_COMPONENT
     ]

@@ -149,7 +149,8 @@ def _interval(view: View) -> Sentences:
         return []
     low, high = stability.ratios[:, 0]
     share = {"component": Component(0), "ratio": analysis.fit.ratios[0]}
-    told = [say("results.interval", low=100 * low, high=high, **share)]
+    key = "results.interval_unrotated" if analysis.rotation else "results.interval"
+    told = [say(key, low=100 * low, high=high, **share)]
     if stability.same_k is not None and not analysis.checks.shaky_k:
         told.append(say("results.same_k", share=stability.same_k, k=analysis.k))
     return told

@@ -10,12 +10,15 @@ from pcareport.compose.view import View, common_style
 from pcareport.stats.rotation import Rotation
 from pcareport.text import Number, Phrase, Reference, Text, say
 
+Column = tuple[Text, dict[int, Text]]  # a heading, and cells by variable
+
 
 @dataclass
 class Extras:
     """For the table of loadings."""
 
-    columns: list[tuple[Text, dict[int, Text]]] = field(default_factory=list)
+    limits: list[Column] = field(default_factory=list)  # beside the loadings
+    columns: list[Column] = field(default_factory=list)  # at the far right
     totals: list[list[Text]] = field(default_factory=list)  # rows under the components
     notes: list[Phrase] = field(default_factory=list)
 
@@ -39,14 +42,15 @@ class Extras:
 
     def _add_intervals(self, view: View, rotation: Rotation, listed: list[int]) -> None:
         stability = view.analysis.stability
-        if stability is None or stability.rotated is None:
+        # A paper has a table of every interval.
+        if stability is None or stability.rotated is None or view.style == "paper":
             return
         homes = np.abs(rotation.loadings).argmax(axis=1)
         for end, limits in zip(("low", "high"), stability.rotated, strict=True):
             cells: dict[int, Text] = {
                 at: Number(limits[at, homes[at]], view.loading_style) for at in listed
             }
-            self.columns.append((say(f"term.{end}"), cells))
+            self.limits.append((say(f"term.{end}"), cells))
         self.notes.append(say("note.rotated_intervals", count=stability.resamples))
 
     def _add_reliability(self, view: View) -> None:
@@ -69,7 +73,9 @@ class Extras:
 def marked(view: View, variable: int, title: Text) -> Text:
     name = view.analysis.variables[variable]
     is_reversed = any(name in scale.reversed for scale in view.analysis.reliability)
-    return say("loadings.reversed", name=title) if is_reversed else title
+    written = [name, *view.analysis.labels.get(name, {}).values()]
+    is_marked = any(each.endswith(("(R)", "（R）")) for each in written)
+    return say("loadings.reversed", name=title) if is_reversed and not is_marked else title
 
 
 def guide(view: View) -> list[Phrase]:

@@ -13,7 +13,7 @@ _MOST_LOADINGS = 14  # rows; a longer table gives way to a picture
 _LEVELS = ("all_fell", "all_rose", "levels_fell", "levels_rose", "level_fell", "level_rose")
 # What a job shows of a change, under the first of these sentences that the report has.
 MOVES = {
-    "means_then": (*_LEVELS, "unit", "unit_smaller", "unsure", "level"),
+    "means_then": (*_LEVELS, "unit", "unit_smaller", "unsure", "level", "level_but"),
     "map": ("row_fell", "row_rose", "jumped", "gone", "movers", "new"),
     "movement": ("changed",),
     "level_trend": ("drift", "verdict_seasonal", "seasonal", "on_year", "on_year_steady"),

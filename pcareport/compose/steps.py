@@ -111,7 +111,7 @@ def advice(analysis: Analysis) -> list[Phrase]:
     if reading.seems_turned:
         found.append(say("advice.transpose"))
     elif divisor := divisor_for_size(analysis):
-        found.append(say("advice.per", column=divisor))
+        found.append(say("advice.share" if recipe.pivot else "advice.per", column=divisor))
     exclusions = [each for each in analysis.settings.where if "!=" in each]
     if exclusions and not reading.lost("where"):
         found.append(say("advice.idle_where", conditions=exclusions))

@@ -104,9 +104,15 @@ def _findings(view: View, cast: Cast | None, tersely: bool) -> list[Block]:
             second[0] if len(second) == 1 else say("finding.two", a=second[0], b=second[1])
         )
     items += types.finding(view) + ranking.finding(view)
-    if not (cast and cast.grouping and not cast.grouping.are_types):
+    if not (cast and cast.grouping and not cast.grouping.are_types and _names_groups(view, cast)):
         items += groups.finding(view)[:1]
+    items += groups.highlighted(view)[:1]
     return [Bullets(items, "findings")] if items else []
+
+
+def _names_groups(view: View, cast: Cast) -> bool:
+    meanings = (Meaning(view, cast, at) for at in range(min(view.analysis.k, 2)))
+    return any(each.key.endswith("_groups") for one in meanings for each in one.sentences())
 
 
 def _closing(view: View, raised: Sequence[Phrase]) -> list[Block]:

@@ -39,7 +39,7 @@ def legend(view: View) -> list[Text]:
         if mark is None or name.key == "types.named":
             keys.append(say("types.key", type=name, size=size))
         else:
-            keys.append(say("types.marked_key", type=name, size=size, mark=worded(mark)))
+            keys.append(say("types.marked_key", type=name, size=size, mark=worded(view, mark)))
     return keys
 
 
@@ -96,7 +96,7 @@ def _largest(view: View, types: Types) -> list[Phrase]:
     at = int(types.shares.argmax())
     values = {"type": type_name(view, at), "share": types.shares[at]}
     if mark := _signatures(types)[at]:
-        return [say("types.largest_marked", mark=worded(mark), **values)]
+        return [say("types.largest_marked", mark=worded(view, mark), **values)]
     return [say("types.largest", **values)]
 
 

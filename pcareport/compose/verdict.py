@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from pcareport.analysis.comparison import SAME_COMPONENT, Comparison, Level, RowMove
-from pcareport.analysis.new_rows import new_unit
+from pcareport.analysis.new_rows import unit_doubts
 from pcareport.analysis.result import Analysis
 from pcareport.compose.types import name_of
 from pcareport.compose.view import View
 from pcareport.stats.periods.levels import MATERIAL_GROWTH, MATERIAL_SHIFT
-from pcareport.text import Component, Name, Number, Phrase, names, say, some
+from pcareport.text import Component, Name, Number, Phrase, Text, names, say, some
 
 Sentences = list[Phrase]
 _NAMED = 3
@@ -46,24 +46,26 @@ def news(view: View, comparison: Comparison) -> tuple[Sentences, list[Sentences]
     """A headline, which is the verdict with its first reason, and then the other points."""
     if comparison.identical:
         return [conclusion(comparison)], []
-    shifts, drift = _shifts(view, comparison), _drifts(comparison)
+    shifts, drift = _shifts(view, comparison), _drifts(view, comparison)
     has_new_shifts = set(comparison.shifted) != set(comparison.seasonal)
     is_blunt = comparison.movement.is_blunt
     # Each point, and whether it is a reason for the verdict.
     points = [
-        (_columns(comparison), True),
+        (new_units(comparison), True),
         (shifts, has_new_shifts or comparison.is_only_seasonal),
         (unsure(view, comparison), comparison.verdict == "unknown"),
         (_jumps(view, comparison), True),
+        ([] if shifts else _total(view, comparison), False),
         (_movers(view, comparison), False),
-        (standings(view, comparison, _NAMED), False),
         (comings_and_goings(comparison, _NAMED), bool(comparison.rows_gone)),
+        (standings(view, comparison, _NAMED), False),
         (spreads(comparison), not comparison.changed),
         (structure(comparison, 1), comparison.changed or (is_blunt and not comparison.anything)),
+        (_columns(comparison), True),
         (drift, comparison.verdict == "unchanged"),
-        (_on_the_year(comparison), False),
+        (_on_the_year(view, comparison), False),
         (identities(view.analysis, comparison), False),
-        (doubts(view.analysis), False),
+        (doubts(view.analysis), comparison.lost_pairing and not comparison.anything),
     ]
     reason = next((point for point, is_reason in points if point and is_reason), [])
     rest = [point for point, _ in points if point and point is not reason]
@@ -80,6 +82,8 @@ def doubts(analysis: Analysis) -> Sentences:
         return []
     now, before = analysis.n, comparison.baseline.n
     sentences = []
+    if comparison.lost_pairing:
+        sentences.append(say("change.lost_pairing"))
     if comparison.is_odd_size(now):
         sentences.append(say("change.size", now=now, before=before))
     if comparison.is_stale(now):
@@ -91,9 +95,21 @@ def doubts(analysis: Analysis) -> Sentences:
     return sentences
 
 
+def new_units(comparison: Comparison) -> Sentences:
+    return unit_doubts(comparison.units, len(comparison.variables))
+
+
+def _total(view: View, comparison: Comparison) -> Sentences:
+    growth = comparison.total_growth
+    if growth is None or not view.analysis.recipe.adds_up:
+        return []
+    key = "change.total_paired" if comparison.paired else "change.total"
+    amount, rows = Name(view.analysis.recipe.pivot[2]), view.counted(comparison.paired)
+    return [say(key, amount=amount, rows=rows, growth=100 * growth)]
+
+
 def _columns(comparison: Comparison) -> Sentences:
-    renamed = comparison.renamed
-    sentences = [new_unit(*entry) for entry in list(comparison.units.items())[:_NAMED]]
+    renamed, sentences = comparison.renamed, []
     for old, new in list(renamed.items())[:_NAMED]:
         sentences.append(say("change.renamed", old=Name(old), new=Name(new)))
     if added := [name for name in comparison.added if name not in renamed.values()]:
@@ -111,15 +127,22 @@ def _shifts(view: View, comparison: Comparison) -> Sentences:
     for way in dict.fromkeys(level.way for level in shifted):
         own = [level for level in shifted if level.way == way]
         if len(own) == len(comparison.variables) > _NAMED:
-            sentences.append(say(f"change.all_{way}", count=len(own), items=_items(own[:2])))
+            sentences.append(say(f"change.all_{way}", count=len(own), items=_items(view, own[:2])))
         elif len(own) == 1 and (share := abs(own[0].growth or 0)) >= MATERIAL_GROWTH:
-            sentences.append(say(f"change.level_{way}", name=Name(own[0].name), share=share))
+            sentences.append(
+                say(f"change.level_{way}", name=_variable(view, own[0].name), share=share)
+            )
         else:
-            sentences.append(say(f"change.levels_{way}", items=_items(own)))
+            sentences.append(say(f"change.levels_{way}", items=_items(view, own)))
+    is_general = len(shifted) == len(comparison.variables) and len(sentences) == 1
+    total = _total(view, comparison)
+    sentences = [*total, *sentences] if is_general else [*sentences, *total]
     first = shifted[0]
     if comparison.paired and max(first.rose, first.fell) == comparison.paired:
         rows = view.counted(comparison.paired)
-        sentences.append(say(f"change.everywhere_{first.way}", name=Name(first.name), rows=rows))
+        sentences.append(
+            say(f"change.everywhere_{first.way}", name=_variable(view, first.name), rows=rows)
+        )
     if comparison.seasonal and not comparison.is_only_seasonal:
         sentences.append(say("change.seasonal", columns=names(comparison.seasonal, _NAMED)))
     return sentences
@@ -128,7 +151,7 @@ def _shifts(view: View, comparison: Comparison) -> Sentences:
 def unsure(view: View, comparison: Comparison) -> Sentences:
     if not comparison.unsure:
         return []
-    sentences = [say("change.unsure", items=_items(comparison.levels_of(comparison.unsure)))]
+    sentences = [say("change.unsure", items=_items(view, comparison.levels_of(comparison.unsure)))]
     if not comparison.paired and not comparison.serial:
         sentences.append(say("change.unpaired", noun=view.noun))
     return sentences
@@ -142,7 +165,7 @@ def spreads(comparison: Comparison) -> Sentences:
     return [say("change.stretched", items=some(items, _NAMED))] if items else []
 
 
-def _on_the_year(comparison: Comparison) -> Sentences:
+def _on_the_year(view: View, comparison: Comparison) -> Sentences:
     year_ago = comparison.year_ago
     if year_ago is None or year_ago.period == comparison.baseline.period:
         return []
@@ -151,13 +174,13 @@ def _on_the_year(comparison: Comparison) -> Sentences:
     told = {level.name for drift in comparison.drifts for level in drift.levels}
     each = {level.name: level for level in year_ago.levels}
     if moved := [each[name] for name in year_ago.shifted if name not in told]:
-        return [say("change.on_year", period=_period(year_ago.period), items=_items(moved))]
+        return [say("change.on_year", period=_period(year_ago.period), items=_items(view, moved))]
     return []
 
 
-def _drifts(comparison: Comparison) -> Sentences:
+def _drifts(view: View, comparison: Comparison) -> Sentences:
     return [
-        say("change.drift", period=_period(each.period), items=_items(each.levels))
+        say("change.drift", period=_period(each.period), items=_items(view, each.levels))
         if each.levels
         else say(
             "change.structure_drift", period=_period(each.period), columns=names(each.moved, _NAMED)
@@ -182,7 +205,8 @@ def _movers(view: View, comparison: Comparison) -> Sentences:
         if others := [move for move in moves if move.name not in comparison.rows_jumped]:
             parts.append(say(f"change.{way}_most", items=list(map(_row_item, others[:2]))))
     key = "change.other_movers" if comparison.rows_jumped else "change.movers"
-    return [say(key, parts=tuple(parts), noun=view.noun)] if parts else []
+    measure = say("change.by_total" if view.analysis.recipe.adds_up else "change.by_mean")
+    return [say(key, parts=tuple(parts), noun=view.noun, measure=measure)] if parts else []
 
 
 def standings(view: View, comparison: Comparison, most: int) -> Sentences:
@@ -243,9 +267,21 @@ def identities(analysis: Analysis, comparison: Comparison) -> Sentences:
     return sentences
 
 
-def _items(levels: Sequence[Level]) -> object:
-    items = [say("change.item", name=Name(each.name), change=_amount(each)) for each in levels]
+def _items(view: View, levels: Sequence[Level]) -> object:
+    items = [
+        say("change.item", name=_variable(view, each.name), change=_amount(each)) for each in levels
+    ]
     return some(items, _NAMED)
+
+
+def _variable(view: View, name: str) -> Text:
+    """So that a fall in a share is not read as a fall in sales."""
+    recipe = view.analysis.recipe
+    if recipe.transform == "share":
+        return say("change.share_of", name=Name(name))
+    if recipe.transform not in (None, "log", "log1p"):
+        return say("change.transformed", name=Name(name))
+    return say("change.per", name=Name(name), per=Name(recipe.per)) if recipe.per else Name(name)
 
 
 def _row_item(move: RowMove) -> Phrase:

@@ -187,6 +187,12 @@ class View:
     def name(self, variable: int) -> Name:
         return Name(self.analysis.variables[variable])
 
+    def rated(self, variables: list[Name | Phrase]) -> list[Name | Phrase]:
+        """In Japanese it is the rating of 料理の温度 that is low, not the temperature."""
+        if not (variables and self.analysis.reading.is_survey):
+            return variables
+        return [*variables[:-1], say("list.rated", items=variables[-1])]
+
     def titles(self, variables: list[int]) -> tuple[dict[int, Text], list[Phrase]]:
         """The variables' names down a table, and a note that says a grid's question once."""
         question = None if self.complete else shared_question(self.analysis.variables)
@@ -205,11 +211,15 @@ class View:
             notes.append(say("note.per", column=Name(recipe.per)))
         if recipe.transform:
             notes.append(say("note.transformed"))
-        if recipe.weight:
-            notes.append(say("note.weighted", column=Name(recipe.weight)))
+        notes += self.weighted
         if self.analysis.imputer:
             notes.append(say("note.imputed"))
         return notes
+
+    @property
+    def weighted(self) -> list[Phrase]:
+        weight = self.analysis.recipe.weight
+        return [say("note.weighted", column=Name(weight))] if weight else []
 
     def omitted(self, variables: int, components: int | None = None) -> list[Phrase]:
         """Notes for a table or figure that shows only so many."""

@@ -18,7 +18,7 @@ def command(grid: Grid, options: Options, **more: object) -> str:
         for name, entry in Options.declared().items()
         if (value := getattr(options, name)) != entry.default
     }
-    words = ["pcareport", "report", *(os.fspath(file.given) for file in grid.files[:20])]
+    words = ["pcareport", options.command, *(os.fspath(file.given) for file in grid.files[:20])]
     for name, value in (given | more).items():
         if name == "header":
             value = "-".join(map(str, value)) or "none"  # type: ignore[call-overload]

@@ -71,7 +71,8 @@ def _ledger(cells: Cells, seen: Evidence, decision: Decision) -> dict[str, objec
     def preference(pair: tuple[int, int]) -> tuple[object, ...]:
         row, column = pair
         names = seen.is_called(column, "ledger_column"), seen.is_called(row, "ledger_row")
-        return column not in in_time, *names, row not in in_time, sizes[row], sizes[column]
+        are_words = [recipe.kinds[grid.names[at]] == "text" for at in pair]  # rather than codes
+        return column not in in_time, *names, row not in in_time, *map(sizes.get, pair), *are_words
 
     pairs = [pair for pair in permutations(keys, 2) if is_a_ledger(*pair)]
     if not pairs:

@@ -28,14 +28,14 @@ class Distances:
     def draw(self, canvas: Canvas) -> None:
         squeezed = np.log1p(np.sqrt(self.excess))
         spans = [(0.0, max(highest, np.log(2)) * 1.1) for highest in squeezed.max(axis=0)]
-        keys = [
-            Key(say("figure.limit"), QUIET, dashes=DASHED),
-            Key(say("figure.unusual"), canvas.palette.warning, "^"),
-        ]
+        flagged = self.excess.max(axis=1) > 1
+        keys = [Key(say("figure.limit"), QUIET, dashes=DASHED)]
+        if flagged.any():
+            keys.append(Key(say("figure.unusual"), canvas.palette.warning, "^"))
         panel = Panel(canvas, 44, 28, canvas.width - 8, legend(canvas, keys), spans[0], spans[1])
         panel.across(np.log(2), QUIET, DASHED)
         panel.upright(np.log(2), QUIET, DASHED)
-        places, flagged = panel.at(*squeezed.T), self.excess.max(axis=1) > 1
+        places = panel.at(*squeezed.T)
         ordinary = places[~flagged][:: len(places) // 5000 + 1]
         canvas.points(
             ordinary,

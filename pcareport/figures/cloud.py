@@ -91,7 +91,7 @@ class Cloud:
         if self.scale:
             return self.scale.legend(canvas, left)
         keys = [Key(name, *self.style(canvas, code)) for code, name in enumerate(self.groups)]
-        if keys and self.members(-1).any():
+        if keys and np.delete(self.members(-1), list(self.highlighted)).any():
             keys.append(Key(say("figure.others"), GREY, "o"))
         return legend(canvas, keys, left)
 
@@ -119,7 +119,7 @@ class Cloud:
             return
         canvas, marked = labeller.panel.canvas, list(self.highlighted)
         if len(places) <= most:
-            rows, reach = _most_crowded_first(places), ANYWHERE
+            rows, reach = _outermost(places, 4) + _most_crowded_first(places), ANYWHERE
         else:
             rows, reach = _outermost(places, min(most, 14)), NEAR
         rows = list(dict.fromkeys([*marked[:ALL_NAMED_UP_TO], *rows]))

@@ -11,7 +11,7 @@ import numpy as np
 from pcareport.figures.cloud import ALL_NAMED_UP_TO, Arrows, Cloud
 from pcareport.figures.compass import Compass
 from pcareport.figures.compass import MapAxis as MapAxis
-from pcareport.figures.panel import Panel, margin_for, padded
+from pcareport.figures.panel import Panel, Range, margin_for, padded
 from pcareport.figures.placement import ANYWHERE, Labeller
 from pcareport.figures.style import INK, LARGE, QUIET
 from pcareport.stats import Array
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from pcareport.figures.canvas import Canvas
 
 _FEW_MEANS = 12
+_MOST_STRETCH = 1.6
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,8 @@ class Map:
         side, spare = (52, 16) if self.attributes else (22, 8)
         x = padded(extent[:, 0], right - left, side, side)
         y = padded(extent[:, 1], top - compass.under, below + spare, above + spare)
+        if self.attributes:  # or the arrows' angles, and the gaps between means, would mislead
+            x, y = _nearly_to_scale(x, y, (right - left) / (top - compass.under))
         panel = Panel(canvas, left, compass.under, right, top, x, y)
         panel.frame()
         panel.across(0)
@@ -99,6 +102,17 @@ class Map:
         for code in range(len(self.cloud.groups)):
             if len(members := places[self.cloud.members(code)]) > 2:
                 canvas.polygons([_hull(members)], self.cloud.style(canvas, code)[0] + "1a")
+
+
+def _nearly_to_scale(x: Range, y: Range, aspect: float) -> tuple[Range, Range]:
+    """Widens the range of an axis that is stretched much further than the other."""
+    stretch = aspect * (y[1] - y[0]) / (x[1] - x[0])
+
+    def widened(span: Range, times: float) -> Range:
+        extra = (span[1] - span[0]) * max(times / _MOST_STRETCH - 1, 0) / 2
+        return span[0] - extra, span[1] + extra
+
+    return widened(x, stretch), widened(y, 1 / stretch)
 
 
 def _draw_means(labeller: Labeller, means: Cloud, places: Array) -> None:

@@ -41,12 +41,14 @@ class Correlations:
         left = (canvas.width - max(at * step + width for at, width in enumerate(widths))) / 2
         rows, columns = np.tril_indices(count, -1)
         x, y = left + columns * step, canvas.height - (rows + 1) * rise
-        _cells(canvas, x, y, step, rise, self.matrix[rows, columns], step >= 21 and count <= 16)
+        with_values = step >= 21 and count <= 16
+        _cells(canvas, x, y, step, rise, self.matrix[rows, columns], with_values)
         for at, word in enumerate(words):
             canvas.text(
                 left + at * step + 2, canvas.height - (at + 0.5) * rise, word, "left", size=SMALL
             )
-        _scale(canvas, left + 14)
+        if not (with_values and canvas.palette.is_monochrome):  # whose key would show dashes
+            _scale(canvas, left + 14)
 
 
 def _cells(

@@ -88,7 +88,8 @@ class Labeller:
             cost -= 6 * directions @ outward
         best = np.where(free, cost, np.inf).argmin()
         if gaps[best] > _TOUCHING:
-            self.lead(np.array([[starts[best], ends[best]]]), colour)
+            pale = tuple(panel.canvas.blend(0.35, colour))  # or it could pass for an arrow
+            self.lead(np.array([[starts[best], ends[best]]]), pale)
         if hidden[best]:  # veil what lies beneath, so that both can be made out
             panel.canvas.boxes(centres[best] - half, centres[best] + half, "#ffffffc0")
         self.write(centres[best], lines, colour, size)

@@ -59,7 +59,9 @@ def _reasons(comparison: Comparison) -> list[Phrase]:
     if comparison.verdict == "unchanged":
         return [say("log.identical" if comparison.identical else "log.unchanged")]
     if comparison.verdict == "unknown":
-        return _named(unsure=comparison.unsure) or [say("log.blunt")]
+        return _named(unsure=comparison.unsure) or [
+            say("log.unknown" if comparison.lost_pairing else "log.blunt")
+        ]
     renamed, units = comparison.renamed, comparison.units
     return _named(
         structure=comparison.moved,

@@ -49,7 +49,7 @@ def write_starter(data: Path, job: Path, given: Mapping[str, object]) -> Period 
         raise PcaReportError(say("error.job_exists", path=str(job)))
     if str(data) == "-":
         raise PcaReportError(say("error.job_from_stream"))
-    options = Options().updated(given)
+    options = Options(command="init").updated(given)
     pattern, period = _with_placeholders(relative(data, job.parent))
     keys: dict[str, object] = {"data": pattern, "lang": options.lang}
     keys |= {name: _as_key(getattr(options, name), job.parent) for name in given}

@@ -91,6 +91,12 @@ class Recipe:
         return self.candidates or self.variables
 
     @property
+    def adds_up(self) -> bool:
+        """Whether the variables, with logarithms undone, are the parts of one amount."""
+        is_whole = not self.per and self.transform in (None, "log", "log1p")
+        return bool(self.pivot) and self.aggregate == "sum" and is_whole
+
+    @property
     def needed(self) -> list[str]:
         """The columns without which a row cannot be scored."""
         source = {name: each.column for each in self.dummies for name in each.names}

@@ -59,3 +59,62 @@ def test_one_tiny_month_does_not_turn_a_component_round(month, seed):
     later = pcareport.analyze(month(seed + 20), baseline=tiny)
     assert "too few rows" in said(tiny)
     assert (np.diag(first.loadings.T @ later.loadings) > 0).all()
+
+
+@pytest.fixture
+def again(month):
+    """The same 60 shops, with codes for names, a little changed."""
+    first = month(0, n=60).assign(shop=[f"{code:04}" for code in range(7, 427, 7)])
+    noise = np.random.default_rng(1).normal(1, 0.01, (60, 12))
+    return first, (first.drop(columns="shop") * noise).assign(shop=first.shop)
+
+
+def compared(later, earlier, **options):
+    baseline = pcareport.analyze(earlier, id="shop", **options)
+    return pcareport.analyze(later, id="shop", baseline=baseline, **options)
+
+
+def test_codes_that_lost_their_zeros_are_the_same_shops(again):
+    first, later = again
+    comparison = compared(later.assign(shop=later.shop.astype(int)), first).comparison
+    assert (comparison.paired, comparison.verdict) == (60, "unchanged")
+
+
+def test_variables_that_lost_their_zeros_are_the_same_variables(again):
+    first, later = again
+    first.columns = [*(f"{code:03}" for code in range(1, 13)), "shop"]
+    later.columns = [*map(str, range(1, 13)), "shop"]
+    comparison = compared(later, first).comparison
+    assert (comparison.added, comparison.removed, comparison.verdict) == ((), (), "unchanged")
+
+
+def test_shops_that_no_longer_match_are_not_called_unchanged(again):
+    first, later = again
+    renumbered = first.assign(shop="new " + first.shop)
+    third = pcareport.analyze(renumbered, id="shop", baseline=compared(later, first))
+    assert third.comparison.verdict == "unknown" and "no longer match" in said(third)
+
+
+def test_a_collapse_is_found_in_the_month_of_a_new_unit(again):
+    first, later = again
+    later.iloc[:, :12] *= 1000
+    later.iloc[0, :12] *= 0.4
+    analysis = compared(later, first)
+    assert analysis.comparison.rows_jumped == ["0007"]
+    assert "The unit of all 12 variables" in said(analysis)
+
+
+def test_a_fall_in_a_share_is_called_one(again):
+    first, later = again
+    assert "v02’s share" in said(
+        compared(later.assign(v02=later.v02 * 0.7), first, transform="share")
+    )
+
+
+def test_a_ledger_is_told_by_its_total(again):
+    first, later = (each.melt("shop", var_name="item", value_name="sales") for each in again)
+    later["sales"] *= 0.8
+    pivot = ("shop", "item", "sales")
+    analysis = pcareport.analyze(later, pivot=pivot, baseline=pcareport.analyze(first, pivot=pivot))
+    fall = 100 * (1 - later.sales.sum() / first.sales.sum())
+    assert f"The total of sales changed by −{fall:.1f}%" in said(analysis)

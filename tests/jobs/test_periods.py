@@ -132,3 +132,13 @@ def test_a_history_of_version_1_continues(job, run, data):
     assert run(1).status == 3
     comparison = pcareport.load("out/2026-01.json").comparison
     assert (comparison.rows_jumped, comparison.rows_gone) == (["店05"], ["店09"])
+
+
+def test_a_renaming_holds_for_the_year_before(job, shops, command):
+    job()
+    shops("2025-Q4"), shops("2026-Q3"), shops("2026-Q4")
+    for period in ("2026-Q3", "2026-Q4"):
+        pd.read_csv(f"{period}.csv").rename(columns={"a": "z"}).to_csv(f"{period}.csv", index=False)
+        command("run", "job.toml", "--period", period)
+    year_ago = pcareport.load("out/2026-Q4.json").comparison.year_ago
+    assert "z" in [level.name for level in year_ago.levels]

@@ -41,8 +41,12 @@ def claims(phrase):
             (values["low"], *((1, values["down"]) if "down" in values else (-1, values["up"])))
         )
     return [
-        (one.text, way, name.text) for who, way, names in found for one in who for name in names
+        (one.text, way, bare(name)) for who, way, names in found for one in who for name in names
     ]
+
+
+def bare(name):
+    return name.text if isinstance(name, Name) else name.values["items"].text
 
 
 @pytest.mark.parametrize("options", [{}, {"rotate": "promax", "k": 3}, {"scale": "none"}])
@@ -230,3 +234,50 @@ def test_sections_open_with_their_conclusion_and_name_no_option():
             prose = [*getattr(block, "sentences", ()), *getattr(block, "note", ())]
             assert "--" not in document.voice.inline(prose)
     assert "--log" in document.voice.inline(document.advice)
+
+
+QUESTION = "Which branch did you visit?"
+
+
+def branches():
+    """Ratings of food (0–3) and service (4–6). Only the service at North is poor."""
+    rng = np.random.default_rng(0)
+    branch = np.repeat(["North", "South", "East", "West"], 60)
+    food, service = rng.normal(size=(2, 60)).repeat(4, axis=0).reshape(2, 240)
+    factors = np.column_stack([food] * 4 + [service - 0.8 * (branch == "North")] * 3)
+    answers = (3 + factors + 0.5 * rng.normal(size=(240, 7))).round().clip(1, 5)
+    items = [*(f"food {n}" for n in range(4)), *(f"service {n}" for n in range(3))]
+    return pd.DataFrame(answers, columns=items).assign(**{QUESTION: branch})
+
+
+def first_page_text(document):
+    return document.voice.inline(list(findings(document)))
+
+
+def test_a_group_that_stands_out_only_at_the_low_end_is_named():
+    document = page(branches(), group=QUESTION, rotate="varimax")
+    assert "second difference is mainly in “service" in first_page_text(document)
+    assert "On average, North is low in this respect" in first_page_text(document)
+    note = next(each.note for each in document.figures if each.name == "map")
+    assert "means by group" in document.voice.inline(note)
+
+
+def test_our_own_group_has_a_sentence():
+    document = page(branches(), {"highlight": ["North"]}, group=QUESTION, rotate="varimax")
+    assert "North stands out as low in “service" in first_page_text(document)
+
+
+def test_in_japanese_it_is_the_rating_that_is_low():
+    worded = branches().replace(
+        {1: "とても不満", 2: "やや不満", 3: "どちらともいえない", 4: "やや満足", 5: "とても満足"}
+    )
+    document = page(worded, {"lang": "ja"}, group=QUESTION, rotate="varimax")
+    assert "」の得点の高さです。その値は、平均するとNorthで低く" in first_page_text(document)
+
+
+def test_a_group_is_not_marked_by_values_that_were_filled_in():
+    table = branches()
+    table.loc[table[QUESTION] == "North", "service 0"] = None
+    document = page(table, {"highlight": ["North"]}, group=QUESTION, rotate="varimax")
+    about_north = first_page_text(document).partition("North")[2]
+    assert "service" in about_north and "service 0" not in about_north

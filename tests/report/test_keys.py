@@ -34,9 +34,9 @@ OTHER_WORDS = {
 }
 # The code words these cases in another way, or says nothing in them.
 NEVER_BUILT = {
-    "caption.pearson", "change.unknown", "choice.normal", "criterion.auto", "log.groups_unchanged",
-    "methods.loadings_pearson", "methods.pearson", "reason.unmatched", "refused.diff",
-    "refused.snv", "term.by_auto", "weakness.auto",
+    "caption.pearson", "change.unknown", "choice.normal", "criterion.auto", "log.changed",
+    "log.groups_unchanged", "methods.loadings_pearson", "methods.pearson", "reason.unmatched",
+    "refused.diff", "refused.snv", "term.by_auto", "weakness.auto",
 }  # fmt: skip
 FILE_NAME = re.compile(r".*\.(csv|css|docx|html|js|json|pdf|pptx|tex|toml|xlsx|xml)")
 

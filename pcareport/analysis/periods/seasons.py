@@ -7,6 +7,7 @@ from pcareport.analysis.comparison import Comparison, Drift, Level, YearAgo
 from pcareport.analysis.naming import differing_option
 from pcareport.analysis.periods.levels import compare_levels
 from pcareport.analysis.periods.sides import Sides
+from pcareport.analysis.periods.spelling import respelt
 from pcareport.analysis.periods.structure import compare_structures
 from pcareport.analysis.periods.trends import group_trends, point, trend_of
 from pcareport.analysis.result import Analysis
@@ -22,7 +23,7 @@ class Past:
 
 
 def with_past(analysis: Analysis, past: Past) -> Analysis:
-    comparison = analysis.comparison
+    comparison, past = analysis.comparison, _respelt(past, analysis)
     earlier = [other for other in past.earlier if _is_comparable(analysis, other)]
     if comparison is None or not earlier:
         return analysis
@@ -40,6 +41,25 @@ def with_past(analysis: Analysis, past: Past) -> Analysis:
         wanted_period=past.wanted_period,
     )
     return replace(analysis, comparison=comparison)
+
+
+def _respelt(past: Past, analysis: Analysis) -> Past:
+    """A renaming that was recognised once holds for every period before it."""
+
+    def under_present_names(other: Analysis) -> Analysis:
+        names = {name: name for name in other.variables}
+        for later in (*past.earlier, analysis):
+            if later.comparison and str(later.period) > str(other.period):
+                names = {old: later.comparison.renamed.get(new, new) for old, new in names.items()}
+        lost = {old: new for old, new in names.items() if old not in analysis.variables}
+        return respelt(other, analysis, {old: new for old, new in lost.items() if new not in names})
+
+    return replace(
+        past,
+        earlier=list(map(under_present_names, past.earlier)),
+        year_ago=past.year_ago and under_present_names(past.year_ago),
+        before_year_ago=past.before_year_ago and under_present_names(past.before_year_ago),
+    )
 
 
 def _is_comparable(analysis: Analysis, other: Analysis) -> bool:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from pcareport.analysis.columns import changed_units
 from pcareport.analysis.comparison import in_common
 from pcareport.analysis.memory import places_by_label
 from pcareport.analysis.outline import (
@@ -39,10 +40,16 @@ class Pairs:
     are_scores: bool
     amounts: Flags
     known: NDArray[np.bool_]  # neither value was filled in
+    units: Array | float = 1  # by which each variable seems to have been multiplied
+
+    @property
+    def converted(self) -> Array:
+        """The earlier values in the present units."""
+        return self.before * self.units
 
     @cached_property
     def jumps(self) -> Jumps:
-        return find_jumps(self.before, self.after, self.amounts, self.known)
+        return find_jumps(self.converted, self.after, self.amounts, self.known)
 
     @cached_property
     def steady(self) -> Flags:
@@ -92,6 +99,14 @@ class Sides:
         return np.array(self.before.amounts)[self.theirs] & np.array(self.after.amounts)[self.ours]
 
     @cached_property
+    def units(self) -> dict[str, float]:
+        if self.now.rows is None:
+            return {}
+        in_their_order = np.full((len(self.now.rows.values), len(self.then.variables)), np.nan)
+        in_their_order[:, self.theirs] = self.now.rows.values[:, self.ours]
+        return changed_units(self.then, in_their_order)
+
+    @cached_property
     def places(self) -> dict[str, int]:
         """This period's rows that the baseline has too."""
         places = places_by_label(self.now, self.now.rows) if self.now.rows else {}
@@ -124,7 +139,9 @@ class Sides:
         known = _known(labels, earlier.filled, len(self.then.variables))[:, self.theirs]
         known &= _known(labels, present.filled, len(self.now.variables))[:, self.ours]
         amounts = np.where(known, np.minimum(before, after), 0).min(axis=0) >= 0
-        return Pairs(labels, places, weights_of(rows)[places], before, after, False, amounts, known)
+        weights = weights_of(rows)[places]
+        units = np.array([self.units.get(name, 1) for name in self.variables])
+        return Pairs(labels, places, weights, before, after, False, amounts, known, units)
 
     def _paired_scores(self, rows: Rows) -> Pairs | None:
         labels, places = list(self.places), list(self.places.values())

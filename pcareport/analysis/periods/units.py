@@ -1,14 +1,13 @@
 """What became of single rows: who jumped, rose or fell, who came and who went."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from pcareport.analysis.comparison import RowMove
 from pcareport.analysis.periods.sides import Pairs, Sides
 from pcareport.analysis.result import Analysis
+from pcareport.prepare.transforms import TRANSFORMS
 from pcareport.stats import Array
-from pcareport.stats.periods.levels import Flags, growth
+from pcareport.stats.periods.levels import growth
 
 LISTED = 6
 _STANDS_OUT = 3  # robust z
@@ -17,15 +16,15 @@ _LEAST_GROWTH, _LEAST_SHIFT = 0.005, 0.05  # less would print as nothing
 
 def jumps(sides: Sides, pairs: Pairs) -> tuple[RowMove, ...]:
     """The first few, each told by all its variables if most took part, or else by the furthest."""
-    overall, moves = _overall(pairs), []
+    overall, moves = _overall(sides, pairs), []
     for row in pairs.jumps.rows[: 2 * LISTED]:
         scores = pairs.jumps.scores[row]
         at = int(np.abs(scores).argmax())
         took_part = scores * np.sign(scores[at]) > _STANDS_OUT
-        before, after = pairs.before[row, at], pairs.after[row, at]
+        before, after = pairs.converted[row, at], pairs.after[row, at]
         if pairs.are_scores:
             moves.append(RowMove(pairs.labels[row], None, None, _shifts(pairs)[row, at]))
-        elif took_part.mean() > 0.5:
+        elif took_part.mean() > 0.5 and not _are_relative(sides):
             moves.append(_overall_move(pairs, row, overall[row]))
         else:
             ratio = after / before - 1 if pairs.amounts[at] and before > 0 else None
@@ -34,13 +33,10 @@ def jumps(sides: Sides, pairs: Pairs) -> tuple[RowMove, ...]:
     return tuple(moves)
 
 
-def rises_and_falls(
-    pairs: Pairs, in_new_units: Flags
-) -> tuple[tuple[RowMove, ...], tuple[RowMove, ...]]:
-    if pairs.are_scores:
+def rises_and_falls(sides: Sides, pairs: Pairs) -> tuple[tuple[RowMove, ...], tuple[RowMove, ...]]:
+    if pairs.are_scores or _are_relative(sides):
         return (), ()
-    pairs = replace(pairs, known=pairs.known & ~in_new_units)
-    overall, least = _overall(pairs), _LEAST_GROWTH if _in_per_cent(pairs) else _LEAST_SHIFT
+    overall, least = _overall(sides, pairs), _LEAST_GROWTH if _in_per_cent(pairs) else _LEAST_SHIFT
     rises, falls = (
         tuple(
             _overall_move(pairs, row, overall[row])
@@ -68,15 +64,23 @@ def _in_per_cent(pairs: Pairs) -> bool:
 
 
 def _shifts(pairs: Pairs) -> Array:
-    return (pairs.after - pairs.before) / np.maximum(pairs.before.std(axis=0, ddof=1), 1e-300)
+    return (pairs.after - pairs.converted) / np.maximum(pairs.converted.std(axis=0, ddof=1), 1e-300)
 
 
-def _overall(pairs: Pairs) -> Array:
-    """Each row's mean change over the variables: its growth, or else its shift in SDs."""
+def _are_relative(sides: Sides) -> bool:
+    """Shares and the like cannot all rise, so their mean change says nothing."""
+    transform = TRANSFORMS.get(sides.now.recipe.transform or "")
+    return bool(transform and transform.mixes_variables)
+
+
+def _overall(sides: Sides, pairs: Pairs) -> Array:
+    """The growth of each row's total; or else its mean growth, or its mean shift in SDs."""
     counted, changes = pairs.known, _shifts(pairs)
+    if sides.now.recipe.adds_up and _in_per_cent(pairs):
+        return growth(*((each * counted).sum(axis=1) for each in (pairs.converted, pairs.after)))
     if _in_per_cent(pairs):
-        counted = counted & pairs.amounts & (pairs.before + pairs.after > 0)
-        changes = growth(pairs.before, pairs.after)
+        counted = counted & pairs.amounts & (pairs.converted + pairs.after > 0)
+        changes = growth(pairs.converted, pairs.after)
     return (changes * counted).sum(axis=1) / np.maximum(counted.sum(axis=1), 1)
 
 
