@@ -13,7 +13,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn
 
-from pcareport.write.files import abandon_batches
+from pcareport.write.files import abandon_publications
 from pcareport.write.typesetter import stop_typesetters
 
 INTERRUPTED = 130
@@ -42,7 +42,7 @@ def run_and_exit(work: Callable[[], int]) -> NoReturn:
         try:
             _stop_workers()
             stop_typesetters()
-            abandon_batches()
+            abandon_publications()
             remove_scratch()
         finally:
             os._exit(INTERRUPTED)

@@ -38,8 +38,8 @@ def produce(
     check_outputs(outputs, inputs, options)
     analysis = data if isinstance(data, Analysis) else _run(data, options)
     material = Material(analysis, options, helper)
-    with all_or_nothing(inputs) as batch:
-        return material, write_outputs(material, outputs, batch)
+    with all_or_nothing(inputs) as publication:
+        return material, write_outputs(material, outputs, publication)
 
 
 @one_blas_thread()

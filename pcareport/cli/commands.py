@@ -71,7 +71,7 @@ def apply(arguments: Namespace, options: Options, console: Console) -> int:
     if output.suffix.lower() != ".csv":
         raise PcaReportError(say("error.apply_writes_csv", path=str(output)))
     inputs = [*input_paths(arguments.data), path(arguments.analysis), *files_named_in(options)]
-    with all_or_nothing(inputs) as batch, batch.open(output) as stream:
+    with all_or_nothing(inputs) as publication, publication.open(output) as stream:
         write_scores(blocks, stream)
     console.tell([*notes, terminal.wrote([output])])
     return 0

@@ -22,7 +22,7 @@ from pcareport.store.loading import DamagedAnalysis, load
 from pcareport.store.saving import to_json
 from pcareport.system import cause
 from pcareport.text import say
-from pcareport.write.files import Batch
+from pcareport.write.files import Publication
 
 Compare = Literal["previous", "year-ago", "first"]
 _WAIT_FOR_LOCK = 600  # seconds
@@ -89,14 +89,14 @@ class History:
             if is_inside and _period_of(target.stem.upper() + target.suffix):
                 raise PcaReportError(say("error.output_in_history", path=str(output)))
 
-    def add(self, analysis: Analysis, batch: Batch) -> None:
+    def add(self, analysis: Analysis, publication: Publication) -> None:
         with _explained(self.folder):
             self.folder.mkdir(_OWNER_ONLY, parents=True, exist_ok=True)
         for period in self.stored:  # version 1 left its files open to everyone
             with suppress(OSError):
                 self.path(period).chmod(self.path(period).stat().st_mode & _OWNER_ONLY)
         content = to_json(analysis, with_positions=True).encode()
-        batch.write(self.path(self.period), content, private=True)
+        publication.write(self.path(self.period), content, private=True)
 
     def _find(self, period: Period) -> Analysis | None:
         return self._load(period) if period in self.earlier else None

@@ -27,7 +27,13 @@ from pcareport.text import say
 from pcareport.values import COMPARISON
 from pcareport.words import folded
 from pcareport.workers import in_parallel
-from pcareport.write.files import Batch, all_or_nothing, drafting, refuse_overwriting, remove_drafts
+from pcareport.write.files import (
+    Publication,
+    all_or_nothing,
+    drafting,
+    refuse_overwriting,
+    remove_drafts,
+)
 from pcareport.write.outputs import Material, check_outputs, files_named_in, write_outputs
 from pcareport.write.typesetter import Typesetter
 
@@ -49,8 +55,8 @@ def run_job(job: Job, helper: Typesetter | None) -> Result:
             raise PcaReportError(say("error.no_data_for_period", period=period, path=str(path)))
     if job.split is None:
         grid = open_grid(job.data, task.options)
-        with _publishing(job, _files(task), inputs) as batch:
-            return Result(job, [_report(task, grid, batch, helper)])
+        with _publishing(job, _files(task), inputs) as publication:
+            return Result(job, [_report(task, grid, publication, helper)])
     if helper:
         helper.shutdown()
     with tempfile.TemporaryDirectory(prefix="pcareport-") as folder:
@@ -71,13 +77,13 @@ def _run_split(
         _check(group.task, inputs, job.index)
     files = [job.index, *(path for group in groups for path in _files(group.task))]
     outcomes = [Outcome(group.task.value, (say("error.group_killed"),)) for group in groups]
-    with _publishing(job, files, inputs) as batch:
+    with _publishing(job, files, inputs) as publication:
         for at, result in in_parallel(_draft_group, groups):
             if result:
                 outcomes[at], drafts = result
-                batch.adopt(drafts)
+                publication.adopt(drafts)
         outcomes += _vanished(job, groups)
-        batch.write(job.index, to_index(job, whole.options, outcomes).encode())
+        publication.write(job.index, to_index(job, whole.options, outcomes).encode())
     return outcomes
 
 
@@ -93,13 +99,13 @@ def _files(task: Task) -> list[Path]:
 
 
 @contextmanager
-def _publishing(job: Job, files: list[Path], inputs: list[Path]) -> Iterator[Batch]:
+def _publishing(job: Job, files: list[Path], inputs: list[Path]) -> Iterator[Publication]:
     """Drafts that a killed run or a killed worker left behind go too."""
     with locked(job.history_root):
-        with all_or_nothing(inputs) as batch:
-            batch.awaited = files
-            yield batch
-            files = [*files, *(draft.target for draft in batch.drafts)]  # with the figures
+        with all_or_nothing(inputs) as publication:
+            publication.awaited = files
+            yield publication
+            files = [*files, *(draft.target for draft in publication.drafts)]  # with the figures
         remove_drafts(files)
 
 
@@ -110,18 +116,18 @@ def _vanished(job: Job, groups: list[_Group]) -> list[Outcome]:
     return [Outcome(name, error) for path, name in job.last_groups().items() if path not in present]
 
 
-def _draft_group(group: _Group) -> tuple[Outcome, Batch]:
+def _draft_group(group: _Group) -> tuple[Outcome, Publication]:
     """One bad group must not stop the rest."""
     task = group.task
     try:
         grid, options = group.branch.opened(_for_one_group(task.options, group.column))
-        with drafting(group.inputs) as batch:
-            return _report(replace(task, options=options), grid, batch, None), batch
+        with drafting(group.inputs) as publication:
+            return _report(replace(task, options=options), grid, publication, None), publication
     except PcaReportError as error:
-        return Outcome(task.value, error.args), Batch()
+        return Outcome(task.value, error.args), Publication()
     except Exception as error:
         message = f"{type(error).__name__}: {error}"
-        return Outcome(task.value, (message,), is_unexpected=True), Batch()
+        return Outcome(task.value, (message,), is_unexpected=True), Publication()
 
 
 def _for_one_group(options: Options, column: str) -> Options:
@@ -145,14 +151,14 @@ def _with_own_highlights(analysis: Analysis, options: Options) -> Options:
     return replace(options, highlight=tuple(name for name in options.highlight if name in own))
 
 
-def _report(task: Task, grid: Grid, batch: Batch, helper: Typesetter | None) -> Outcome:
+def _report(task: Task, grid: Grid, publication: Publication, helper: Typesetter | None) -> Outcome:
     analysis = _analysed(task, grid)
     is_group = task.value is not None
     options = _with_own_highlights(analysis, task.options) if is_group else task.options
     material = Material(analysis, options, helper, confidential=is_group)
-    written = write_outputs(material, task.outputs, batch)
+    written = write_outputs(material, task.outputs, publication)
     if task.history:
-        task.history.add(_without_row_labels(analysis) if is_group else analysis, batch)
+        task.history.add(_without_row_labels(analysis) if is_group else analysis, publication)
     return outcome_of(task.value, material, written)
 
 

@@ -74,8 +74,8 @@ def write_starter(data: Path, job: Path, given: Mapping[str, object]) -> Period 
         words=comment,
         declared=Options.declared().values(),
     )
-    with all_or_nothing([data]) as batch:
-        batch.write(job, text.encode(errors="surrogateescape"))
+    with all_or_nothing([data]) as publication:
+        publication.write(job, text.encode(errors="surrogateescape"))
     return period
 
 

@@ -49,7 +49,7 @@ class _Draft:
             self.target.unlink()
 
 
-class Batch:
+class Publication:
     """Drafts that only their owner can read, until `all_or_nothing` publishes them."""
 
     def __init__(self, inputs: Iterable[object] = ()) -> None:
@@ -87,7 +87,7 @@ class Batch:
         mode = _PRIVATE if private else usual
         return self._added(_Draft(target, new, old, mode, is_first=not target.exists()))
 
-    def adopt(self, other: "Batch") -> None:
+    def adopt(self, other: "Publication") -> None:
         """Take over the drafts that `drafting` made, perhaps in another process."""
         try:
             while other.drafts:
@@ -121,38 +121,38 @@ class Batch:
         self.drafts.clear()
 
 
-_unfinished: dict[Batch, int] = {}  # with the process of each, as a fork inherits this
+_unfinished: dict[Publication, int] = {}  # with the process of each, as a fork inherits this
 
 
 @contextmanager
-def drafting(inputs: Iterable[object] = ()) -> Iterator[Batch]:
-    """A batch that refuses to replace any of `inputs`, and is cleared away if the block fails."""
-    batch = Batch(inputs)
-    _unfinished[batch] = os.getpid()
+def drafting(inputs: Iterable[object] = ()) -> Iterator[Publication]:
+    """It refuses to replace any of `inputs`, and is cleared away if the block fails."""
+    publication = Publication(inputs)
+    _unfinished[publication] = os.getpid()
     try:
-        yield batch
+        yield publication
     except BaseException:
-        batch.clear_away()
+        publication.clear_away()
         raise
     finally:
-        del _unfinished[batch]
+        del _unfinished[publication]
 
 
 @contextmanager
-def all_or_nothing(inputs: Iterable[object] = ()) -> Iterator[Batch]:
+def all_or_nothing(inputs: Iterable[object] = ()) -> Iterator[Publication]:
     """The same, but published on leaving the block."""
-    with drafting(inputs) as batch:
-        yield batch
-        batch.publish()
-        batch.clear_away()
+    with drafting(inputs) as publication:
+        yield publication
+        publication.publish()
+        publication.clear_away()
 
 
-def abandon_batches() -> None:
+def abandon_publications() -> None:
     """For a process that is about to stop without unwinding."""
-    for batch, owner in _unfinished.items():
+    for publication, owner in _unfinished.items():
         if owner == os.getpid():
-            batch.clear_away()
-            remove_drafts(batch.awaited)
+            publication.clear_away()
+            remove_drafts(publication.awaited)
 
 
 def refuse_overwriting(outputs: Iterable[Path], inputs: Iterable[object]) -> None:

@@ -16,7 +16,7 @@ from pcareport.errors import PcaReportError
 from pcareport.options import Options
 from pcareport.store.saving import to_json
 from pcareport.text import say
-from pcareport.write.files import Batch, refuse_overwriting
+from pcareport.write.files import Publication, refuse_overwriting
 from pcareport.write.typesetter import Typesetter
 
 
@@ -129,16 +129,18 @@ def files_named_in(options: Options) -> list[Path]:
     return [path for path in (*named, *templates) if isinstance(path, Path)]
 
 
-def write_outputs(material: Material, paths: Sequence[Path], batch: Batch) -> list[Path]:
-    batch.inputs += files_named_in(material.options)
+def write_outputs(
+    material: Material, paths: Sequence[Path], publication: Publication
+) -> list[Path]:
+    publication.inputs += files_named_in(material.options)
     written = list(dict.fromkeys(paths))
     for path in written:
-        with batch.open(path) as stream:
+        with publication.open(path) as stream:
             WRITERS[path.suffix.lower()](material, stream)
     if folder := material.options.figures:
         from pcareport.write.pictures import each_alone
 
         for name, content in each_alone(material.document, material.options.figure_format):
-            batch.write(folder / name, content)
+            publication.write(folder / name, content)
         written.append(folder)
     return written

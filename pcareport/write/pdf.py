@@ -20,7 +20,7 @@ from pcareport.text import say
 from pcareport.write import html
 from pcareport.write.confidential import confidential_json
 from pcareport.write.typeset import PageOne, Pages
-from pcareport.write.typesetter import Layout, Typesetter
+from pcareport.write.typesetter import Typesetter, Typesetting
 
 if TYPE_CHECKING:
     import pikepdf
@@ -32,7 +32,7 @@ _TALLEST_PLACEHOLDER = 100
 
 def to_pdf(document: Document, analysis: Analysis, helper: Typesetter | None = None) -> bytes:
     pages = _pages(document)
-    layout = helper.submit(pages) if helper else Layout(pages)
+    layout = helper.submit(pages) if helper else Typesetting(pages)
     # Everything from here to its result overlaps with the helper's work, imports too.
     import pikepdf
 

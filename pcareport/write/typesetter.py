@@ -26,7 +26,7 @@ _REQUEST = "pages.pickle"  # a file, because a pipe would hold us up until it is
 _running: set["Typesetter"] = set()
 
 
-class Layout:
+class Typesetting:
     """Pages that are being laid out: by the process that sends `replies`, or else here."""
 
     def __init__(self, pages: Pages, replies: IO[bytes] | None = None) -> None:
@@ -66,16 +66,16 @@ class Typesetter:
         )
         _running.add(self)
 
-    def submit(self, pages: Pages) -> Layout:
+    def submit(self, pages: Pages) -> Typesetting:
         request = self.process.stdin
         if request is None or request.closed:
-            return Layout(pages)
+            return Typesetting(pages)
         try:
             (self.folder / _REQUEST).write_bytes(pickle.dumps(pages))
         except OSError:  # the temporary folder is full
-            return Layout(pages)
+            return Typesetting(pages)
         request.close()
-        return Layout(pages, self.process.stdout)
+        return Typesetting(pages, self.process.stdout)
 
     def shutdown(self) -> None:
         self.stop()

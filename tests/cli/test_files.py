@@ -9,7 +9,7 @@ from cli.harness import contents, finish, posix_only, start
 from PIL import Image
 
 from pcareport import PcaReportError
-from pcareport.write.files import abandon_batches, all_or_nothing, drafting
+from pcareport.write.files import abandon_publications, all_or_nothing, drafting
 
 
 def mode(path):
@@ -34,9 +34,9 @@ def test_a_failed_rename_puts_everything_back(tmp_path, monkeypatch, failing, ha
     monkeypatch.setattr(Path, "replace", held_open)
     if not has_links:
         monkeypatch.setattr(Path, "hardlink_to", no_links)
-    with pytest.raises(PcaReportError, match="Close it if"), all_or_nothing() as batch:
+    with pytest.raises(PcaReportError, match="Close it if"), all_or_nothing() as publication:
         for name in "abc":
-            batch.write(tmp_path / name, b"new")
+            publication.write(tmp_path / name, b"new")
     assert contents(tmp_path) == before
 
 
@@ -45,9 +45,9 @@ def test_drafts_and_private_files_are_their_owners_alone(tmp_path):
     usual, history = tmp_path / "usual", tmp_path / "history.json"
     usual.touch()
     history.touch(0o644)
-    with all_or_nothing() as batch:
-        batch.write(tmp_path / "new.pdf", b"new")
-        batch.write(history, b"new", private=True)
+    with all_or_nothing() as publication:
+        publication.write(tmp_path / "new.pdf", b"new")
+        publication.write(history, b"new", private=True)
         assert [mode(draft) for draft in tmp_path.glob(".*")] == [0o600, 0o600]
     assert (mode(tmp_path / "new.pdf"), mode(history)) == (mode(usual), 0o600)
     assert len(list(tmp_path.iterdir())) == 3
@@ -58,8 +58,8 @@ def test_a_replaced_output_keeps_its_link_and_its_mode(tmp_path):
     real, link = tmp_path / "real.json", tmp_path / "link.json"
     real.touch(0o640)
     link.symlink_to(real)
-    with all_or_nothing() as batch:
-        batch.write(link, b"new")
+    with all_or_nothing() as publication:
+        publication.write(link, b"new")
     assert link.is_symlink() and (real.read_bytes(), mode(real)) == (b"new", 0o640)
 
 
@@ -81,13 +81,13 @@ def test_drafts_from_elsewhere_are_published_with_the_rest_unless_they_clash(tmp
             theirs.write(tmp_path / name, name.encode())
         return pickle.loads(pickle.dumps(theirs))
 
-    with pytest.raises(PcaReportError, match="Two outputs"), all_or_nothing() as batch:
-        batch.adopt(drafted("a"))
-        batch.adopt(drafted("a"))
+    with pytest.raises(PcaReportError, match="Two outputs"), all_or_nothing() as publication:
+        publication.adopt(drafted("a"))
+        publication.adopt(drafted("a"))
     assert contents(tmp_path) == {}
-    with all_or_nothing() as batch:
-        batch.adopt(drafted("a"))
-        batch.adopt(drafted("b"))
+    with all_or_nothing() as publication:
+        publication.adopt(drafted("a"))
+        publication.adopt(drafted("b"))
     assert contents(tmp_path) == {tmp_path / "a": b"a", tmp_path / "b": b"b"}
 
 
@@ -132,8 +132,8 @@ def test_an_output_that_is_named_twice_is_written_once(command, table):
 def test_stopping_clears_drafts_that_were_still_on_their_way(tmp_path):
     with drafting() as theirs:
         theirs.write(tmp_path / "a", b"never adopted")
-    with drafting() as batch:
-        batch.awaited = [tmp_path / "a"]
-        batch.write(tmp_path / "b", b"our own")
-        abandon_batches()
+    with drafting() as publication:
+        publication.awaited = [tmp_path / "a"]
+        publication.write(tmp_path / "b", b"our own")
+        abandon_publications()
     assert contents(tmp_path) == {}
