@@ -22,7 +22,9 @@ def leaves(value, path=()):
     return {at: leaf for key, part in parts for at, leaf in leaves(part, (*path, key)).items()}
 
 
-def test_everything_is_loaded(stored):
+@pytest.mark.parametrize("name", ["v1-report", "v1-history", "v2-report", "v2-history"])
+def test_everything_is_loaded(data, name):
+    stored = data / "stored" / f"{name}.json"
     then = leaves(json.loads(stored.read_bytes()))
     now = leaves(json.loads(to_json(load(stored), with_positions=True)))
     del then["pcareport_version",], then["schema_version",]
@@ -50,3 +52,16 @@ def test_it_serves_as_a_baseline(stored, planted):
     assert [point.period for point in analysis.comparison.trend][::2] == ["2026-10", "2026-12"]
     assert analysis.labels["RC1"] == {"ja": "満足", "en": "Satisfaction"}
     assert bool(analysis.comparison.rows) == ("history" in stored.name)
+
+
+@pytest.mark.parametrize("name", ["v2-report", "v2-history"])
+def test_version_2_replays_its_recipe(data, name):
+    """Divided by the staff, logged, filled in, rotated and given a type."""
+    rows = pd.DataFrame(
+        [["001", 71.9, 77.8, 147, 127.2, 9], ["002", 146.5, 203.4, np.nan, 44, 8]],
+        columns=["shop", "青果", "鮮魚", "drinks", "snacks", "staff"],
+    )
+    scores = load(data / "stored" / f"{name}.json").transform(rows)
+    expected = [[0.24531610, -0.59494936], [-0.91841042, 1.10624833]]
+    assert np.allclose(scores[["RC1", "RC2"]], expected, rtol=0, atol=1e-7)
+    assert scores["type"].tolist() == ["A", "B"]
