@@ -28,6 +28,10 @@ _END_OF_PAGE_ONE = "first-page-end"
 _MAC_LIBRARIES = "DYLD_FALLBACK_LIBRARY_PATH"
 _POINTS_A_PIXEL = 0.75
 _SLACK = 2  # points
+_REHEARSAL = """<html lang="en"><title>a</title><h2>a</h2><ul><li>a <b>b</b></ul>
+<figure><img src="report:/picture" alt="a"></figure><table><tr><th>a<tr><td>1</table>"""
+_REHEARSAL_CSS = """@font-face { font-family: own; src: url(report:/font) }
+html { font: 9pt own } td { border: 1pt solid; background: #eee }"""
 
 
 @dataclass(frozen=True)
@@ -83,8 +87,10 @@ def _usual_places_of_pango() -> contextlib.AbstractContextManager[object]:
 
 
 def warm_up() -> None:
-    """Have WeasyPrint do what it otherwise puts off until the first document."""
-    load_weasyprint().HTML(string="<p>-").render()
+    """Rehearse, so that what WeasyPrint loads or compiles on first use is not waited for later."""
+    font = files("pcareport.templates").joinpath("fonts/PCAReportSans-Italic.ttf").read_bytes()
+    resources = {"report:/font": font, "report:/picture": b"P5 1 1 255 0"}
+    typeset(Pages(_REHEARSAL, _REHEARSAL_CSS, resources))
 
 
 def typeset(pages: Pages, announce_room: Callable[[float], None] | None = None) -> Typeset:

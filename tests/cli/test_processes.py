@@ -61,6 +61,7 @@ pcareport.cli.main.main = main
 def test_a_pdf_is_finished_when_the_typesetter_dies_handing_it_back(temporary):
     process = start("report", "t.csv", "--lang", "ja")
     helper = helper_of(process)
+    wait_until(lambda: list(temporary.glob("*/*/pages.pickle")))
     wait_until(lambda: list(temporary.glob("*/*/weasyprint-*")))
     process.send_signal(signal.SIGSTOP)
     wait_until(
