@@ -1,7 +1,7 @@
 """Write an analysis as JSON."""
 
-import io
 import json
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -11,10 +11,13 @@ from pcareport.analysis.result import Analysis
 from pcareport.store.schema import SCHEMA_VERSION, encoded, root
 from pcareport.version import __version__
 
+_AT_ONCE = 2_000  # items
+_encode = json.JSONEncoder(default=np.ndarray.tolist, ensure_ascii=False, allow_nan=False).encode
+
 
 def to_json(analysis: Analysis, with_positions: bool = False) -> str:
     """Only a job's history keeps the scores of named rows; other files hold nothing per row."""
-    return as_bytes(to_content(analysis, with_positions)).decode()
+    return b"".join(in_pieces(to_content(analysis, with_positions))).decode()
 
 
 def to_content(analysis: Analysis, with_positions: bool = False) -> dict[str, object]:
@@ -30,15 +33,27 @@ def to_content(analysis: Analysis, with_positions: bool = False) -> dict[str, ob
     }
 
 
-def as_bytes(content: dict[str, object]) -> bytes:
-    """A key a line, so that the text of a wide table is never held twice."""
-    encode = json.JSONEncoder(default=np.ndarray.tolist, ensure_ascii=False, allow_nan=False).encode
-    stream = io.BytesIO()
-    for key, value in content.items():
-        opening = "," if stream.tell() else "{"
-        stream.write(f"{opening}\n {encode(key)}: {encode(value)}".encode())
-    stream.write(b"\n}\n")
-    return stream.getvalue()
+def in_pieces(content: dict[str, object]) -> Iterator[bytes]:
+    """A key a line."""
+    for at, (key, value) in enumerate(content.items()):
+        yield f"{',' if at else '{'}\n {_encode(key)}: ".encode()
+        yield from map(str.encode, _pieces(value))
+    yield b"\n}\n"
+
+
+def _pieces(value: object) -> Iterator[str]:
+    """Encoded at once, the numbers of a wide table would take ten times the room of their text."""
+    if isinstance(value, dict) and 0 < len(value) <= _AT_ONCE:
+        for at, (key, each) in enumerate(value.items()):
+            yield f"{', ' if at else '{'}{_encode(key)}: "
+            yield from _pieces(each)
+        yield "}"
+    elif isinstance(value, list | np.ndarray) and len(value) > _AT_ONCE:
+        for at in range(0, len(value), _AT_ONCE):
+            yield (", " if at else "[") + _encode(value[at : at + _AT_ONCE])[1:-1]
+        yield "]"
+    else:
+        yield _encode(value)
 
 
 def _without_positions(analysis: Analysis) -> Analysis:

@@ -12,7 +12,7 @@ from typing import Any
 
 from pcareport.analysis.result import Analysis
 from pcareport.options import Options
-from pcareport.store.saving import as_bytes, to_content
+from pcareport.store.saving import in_pieces, to_content
 from pcareport.store.schema import Schema, resolved, root
 from pcareport.text import catalogue
 from pcareport.values import CRITERIA
@@ -27,12 +27,12 @@ _LISTS_OF_ROWS = re.compile(r"outliers|labels|rows_\w+")
 _SCRIPTS = ("0-9A-Za-zÀ-ɏ", "ァ-ヺー", "一-鿿々")
 
 
-def confidential_json(analysis: Analysis, page: str) -> bytes:
+def confidential_json(analysis: Analysis, page: str) -> Iterator[bytes]:
     """`page` is the report as HTML."""
     content: Any = to_content(analysis)
     needed = {key: value for key, value in content["recipe"].items() if key in _FOR_SCORING}
     censor = _Censor(_text_of(page), {*analysis.variables, *_texts_in(needed), *_own_terms()})
-    return as_bytes(censor.applied(content, root()))
+    return in_pieces(censor.applied(content, root()))
 
 
 class _Censor:

@@ -59,7 +59,7 @@ def _json(material: Material, stream: BinaryIO) -> None:
     from pcareport.write.html import render
 
     page = render(material.document, picture=lambda _: Markup())
-    stream.write(confidential_json(material.analysis, page))
+    stream.writelines(confidential_json(material.analysis, page))
 
 
 def _csv(material: Material, stream: BinaryIO) -> None:

@@ -6,8 +6,11 @@ Position and tags stay WeasyPrint's, and the two libraries can work at the same 
 """
 
 import datetime
+import hashlib
 import io
 import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from markupsafe import Markup
@@ -30,15 +33,34 @@ _MARK = b"figure:"
 _TALLEST_PLACEHOLDER = 100
 
 
+@dataclass(frozen=True)
+class _Packed:
+    """A file to attach. That of a wide table is too large to hold unpacked."""
+
+    content: bytes
+    size: int
+    checksum: bytes
+
+    @classmethod
+    def of(cls, pieces: Iterable[bytes]) -> "_Packed":
+        packer = zlib.compressobj(1)  # digits pack almost as well at the quickest level
+        packed, size, digest = [], 0, hashlib.md5(usedforsecurity=False)
+        for piece in pieces:
+            packed.append(packer.compress(piece))
+            size += len(piece)
+            digest.update(piece)
+        return cls(b"".join([*packed, packer.flush()]), size, digest.digest())
+
+
 def to_pdf(document: Document, analysis: Analysis, helper: Typesetter | None = None) -> bytes:
     pages = _pages(document)
     layout = helper.submit(pages) if helper else Typesetting(pages)
     # Everything from here to its result overlaps with the helper's work, imports too.
+    numbers = _Packed.of(confidential_json(analysis, pages.html))
     import pikepdf
 
     from pcareport.write.pictures import as_pdf_pages
 
-    numbers = confidential_json(analysis, pages.html)
     figures = as_pdf_pages(document.with_room(layout.room()))
     laid_out, output = layout.result(), io.BytesIO()
     with (
@@ -128,13 +150,13 @@ def _placeholder(stream: "pikepdf.Stream") -> str:
     return pixels.removeprefix(_MARK).decode(errors="replace") if pixels.startswith(_MARK) else ""
 
 
-def _attach(pdf: "pikepdf.Pdf", numbers: bytes, date: datetime.date) -> None:
+def _attach(pdf: "pikepdf.Pdf", numbers: _Packed, date: datetime.date) -> None:
     import pikepdf
 
     stamp = f"D:{date:%Y%m%d}000000Z"
     attached = pikepdf.AttachedFileSpec(
         pdf,
-        numbers,
+        b"",
         description="The numbers behind this report",
         filename="analysis.json",
         mime_type="application/json",
@@ -142,6 +164,7 @@ def _attach(pdf: "pikepdf.Pdf", numbers: bytes, date: datetime.date) -> None:
         mod_date=stamp,
         relationship=pikepdf.Name.Data,
     )
-    # Digits pack almost as well at the quickest level.
-    attached.get_file().obj.write(zlib.compress(numbers, 1), filter=pikepdf.Name.FlateDecode)
+    stream = attached.get_file().obj
+    stream.write(numbers.content, filter=pikepdf.Name.FlateDecode)
+    stream.Params.Size, stream.Params.CheckSum = numbers.size, numbers.checksum
     pdf.attachments["analysis.json"], pdf.Root.AF = attached, [attached.obj]

@@ -6,7 +6,7 @@ import pytest
 
 from pcareport import analyze, load
 from pcareport.errors import PcaReportError
-from pcareport.store.saving import to_json
+from pcareport.store.saving import in_pieces, to_json
 
 
 @pytest.fixture(scope="module")
@@ -98,3 +98,11 @@ def test_damaged_files_are_refused(rich, saved, tmp_path):
             load(saved(damaged))
     with pytest.raises(PcaReportError, match="Cannot read"):
         load(tmp_path / "absent.json")
+
+
+def test_long_lists_are_written_whole():
+    content = {"a": {"rows": np.arange(9003.0).reshape(-1, 3), "none": {}}, "b": ["x"] * 4000}
+    assert json.loads(b"".join(in_pieces(content))) == {
+        "a": {"rows": content["a"]["rows"].tolist(), "none": {}},
+        "b": content["b"],
+    }
