@@ -13,7 +13,7 @@ pytestmark = pytest.mark.usefixtures("any_blocks")
 
 @pytest.fixture
 def frame():
-    return pd.DataFrame(X, columns=NAMES)
+    return pd.DataFrame(X.copy(), columns=NAMES)
 
 
 @pytest.mark.parametrize("dtype", ["Float64", object, "string", pd.SparseDtype(float)], ids=str)
