@@ -90,6 +90,9 @@ def decide(seen: Evidence) -> Decision:
         variables=tuple(variables),
     )
 
+    for column, guess in enumerate(guesses):
+        if guess.role == "text" and labelling.are_dates(seen, column):
+            guesses[column] = Guess("date", "written_dates")
     for column in inputs:
         if grid.names[column] in seen.flat:
             guesses[column] = Guess("constant")

@@ -24,7 +24,7 @@ def _variety(seen: Evidence, column: int) -> float:
     return profile.count[column] if is_key else min(distinct, profile.rows / 2)
 
 
-def _are_dates(seen: Evidence, column: int) -> bool:
+def are_dates(seen: Evidence, column: int) -> bool:
     texts = list(seen.profile.text(column).distinct)[:50]
     dates = [text for text in texts if pattern("cells.date").fullmatch(text) or span_of(text)]
     return bool(seen.profile.text(column).strays) and len(dates) >= _NEARLY_ALL * len(texts)
@@ -40,7 +40,7 @@ def find_label(seen: Evidence, guesses: list[Guess], is_survey: bool) -> tuple[i
     candidates = [at for at, role in enumerate(roles) if role in _CAN_LABEL]
     candidates = [at for at in candidates if at not in seen.groups and at not in seen.grid.attached]
     if is_survey:  # the moment of answering is no name for a respondent
-        candidates = [at for at in candidates if roles[at] != "date" and not _are_dates(seen, at)]
+        candidates = [at for at in candidates if roles[at] != "date" and not are_dates(seen, at)]
     candidates.sort(key=preference)
     for column in candidates:
         if column == seen.grid.key or _variety(seen, column) >= _NEARLY_ALL * rows:
@@ -67,7 +67,7 @@ def is_dated(seen: Evidence, label: tuple[int, ...], guesses: list[Guess]) -> bo
     """Whether the labels are dates, in order either way."""
     if len(label) != 1:
         return False
-    if _are_dates(seen, label[0]):
+    if are_dates(seen, label[0]):
         keys = [_in_time(text) for text in seen.profile.text(label[0]).distinct]
     elif guesses[label[0]].role in ("year", "date"):
         keys = [[f"{value:030.6f}"] for value in seen.profile.sample(label[0], None)]

@@ -125,3 +125,9 @@ def test_seconds_since_1970(save):
 def test_a_ranking_sorted_by_its_first_judge(save):
     values = np.column_stack([RUNNING, SHUFFLED, SHUFFLED[::-1]])
     read(save(beside("No", RUNNING, bare(values, ["Ash", "Elm", "Fir"]), 0))).holds(values)
+
+
+def test_a_column_of_dates_is_not_called_text(save):
+    rows = [[*row, f"2026/12/{at % 14 + 1} 10:00"] for at, row in enumerate(shops())]
+    rows[0][-1] = "seen"
+    assert read(save(rows)).holds(X).column("seen").role == "date"
