@@ -11,9 +11,7 @@ from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
 
-from pcareport.shortening import LONGEST, on_two_lines, short_names
-from pcareport.shortening import display_width as display_width
-from pcareport.shortening import shortened as shortened
+from pcareport.shortening import LONGEST, on_two_lines, short_names, shortened
 
 _STARRED = re.compile(r"\*([A-Za-z{][^*]*)\*")
 _UNQUOTED = ("bare", "near", "lines")

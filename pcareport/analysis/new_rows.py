@@ -48,11 +48,10 @@ def _odd_categories(model: Model, dataset: Dataset, reading: Reading) -> list[Ph
 
 
 def unit_doubts(factors: dict[str, float], variables: int) -> list[Phrase]:
-    """A sentence for each factor."""
-    doubts = []
+    """A sentence for each of the first few factors."""
+    doubts, every = [], say("change.every_variable", count=variables)
     for factor in list(dict.fromkeys(factors.values()))[:3]:
         changed = [name for name in factors if factors[name] == factor]
-        every = say("change.every_variable", count=variables)
         key, times = ("change.unit", factor) if factor > 1 else ("change.unit_smaller", 1 / factor)
         name = every if len(changed) == variables else names(changed, 3)
         doubts.append(say(key, name=name, times=Number(times, "int")))

@@ -11,8 +11,9 @@ from pcareport.compose.document import Block, Bullets, Heading, Section, Table
 from pcareport.compose.references import cited
 from pcareport.compose.view import View
 from pcareport.options import flag
+from pcareport.shortening import shortened
 from pcareport.stats import SEED
-from pcareport.text import Component, Text, say, shortened
+from pcareport.text import Component, Text, say
 from pcareport.version import __version__
 
 _MOST_FILES = 12

@@ -40,7 +40,7 @@ def highlighted(view: View) -> list[Phrase]:
         for groups in view.analysis.groupings
         if (portrait := view.analysis.portraits.get(groups.column))
         for name, marks, size in zip(groups.names, portrait.marks, portrait.sizes, strict=True)
-        if name in view.highlight and marks and (view.rows_named or size >= FEWEST_UNSEEN)
+        if name in view.highlight and marks and _may_be_shown(view, size)
     ]
 
 
@@ -61,6 +61,11 @@ def section(view: View) -> Section | None:
     if view.complete:
         blocks += _every_variable(view)
     return Section("groups", blocks)
+
+
+def _may_be_shown(view: View, size: int) -> bool:
+    """The means of a tiny group of anonymous rows would give their values away."""
+    return view.rows_named or size >= FEWEST_UNSEEN
 
 
 def _strength(groups: Groups) -> float:
@@ -138,9 +143,7 @@ def _means(view: View, groups: Groups, number: int) -> Table:
             1 if view.complete else max(1, _MARKED_ROWS // len(analysis.portraits) // len(listed))
         )
         marks = [
-            portrait.marks[at][:most]
-            if view.rows_named or effects.sizes[at] >= FEWEST_UNSEEN
-            else None
+            portrait.marks[at][:most] if _may_be_shown(view, effects.sizes[at]) else None
             for at in listed
         ]
         rows, starts = marked_rows(heads, marks)

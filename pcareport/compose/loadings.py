@@ -4,10 +4,11 @@ from itertools import accumulate
 
 import numpy as np
 
+from pcareport.analysis.poles import SALIENT
 from pcareport.compose import rotation, scores
 from pcareport.compose.document import Block, Caution, Figure, Paragraph, Section, Table
 from pcareport.compose.maps import cast_of, map_figure
-from pcareport.compose.view import SALIENT, Axes, View
+from pcareport.compose.view import Axes, View
 from pcareport.text import Component, Name, Number, Phrase, Reference, Text, names, say
 
 _BADLY_REPRESENTED = 0.495  # under one half, as printed

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pcareport.analysis.portraits import Mark, Marks, Portrait
 from pcareport.compose.document import Table
 from pcareport.compose.view import View
-from pcareport.text import Name, Number, Phrase, Text, display_width, format_number, say
+from pcareport.shortening import display_width
+from pcareport.text import Name, Number, Phrase, Text, format_number, say
 
 MARK_HEADER = (say("marks.variable"), say("marks.mean"), say("marks.overall"), say("marks.gap"))
 _WIDE_GAP = 1.5  # SDs

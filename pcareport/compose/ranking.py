@@ -8,7 +8,8 @@ from pcareport.compose.document import Block, Figure, Paragraph, Section, Table
 from pcareport.compose.maps import named
 from pcareport.compose.view import View, row_name
 from pcareport.figures.ranking import Bar, RankChart
-from pcareport.text import Component, Number, Phrase, Reference, Text, display_width, say
+from pcareport.shortening import display_width
+from pcareport.text import Component, Number, Phrase, Reference, Text, say
 
 _ALL_LISTED_UP_TO, _LISTED_AT_EACH_END = 24, 8
 _ALL_DRAWN_UP_TO, _DRAWN_AT_EACH_END = 60, 20

@@ -8,7 +8,8 @@ from pcareport.analysis.result import Analysis
 from pcareport.compose import steps
 from pcareport.compose.document import Caution, Table
 from pcareport.prepare.reading import MOST_LABELS, USED, LeftOut, Reading, Stray
-from pcareport.text import Name, Phrase, Text, names, say, shortened, some
+from pcareport.shortening import shortened
+from pcareport.text import Name, Phrase, Text, names, say, some
 
 _SEPARATORS = {",": "comma", "\t": "tab", ";": "semicolon", " ": "space"}
 _ENCODINGS = {"cp932": "Shift_JIS (CP932)", "cp1252": "Windows-1252", "euc_jp": "EUC-JP"}

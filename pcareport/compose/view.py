@@ -6,8 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from pcareport.analysis.order import are_ordered, by_component
-from pcareport.analysis.poles import SALIENT as SALIENT
-from pcareport.analysis.poles import Poles
+from pcareport.analysis.poles import SALIENT, Poles
 from pcareport.analysis.result import Analysis
 from pcareport.compose.nouns import are_named, noun_of
 from pcareport.shortening import shared_question

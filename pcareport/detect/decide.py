@@ -18,7 +18,7 @@ from pcareport.formats.numbers import marks_in_use
 from pcareport.options import Options
 from pcareport.prepare.grid import Grid
 from pcareport.prepare.recipe import Dummies, Kind, Notation, Recipe, Selection
-from pcareport.prepare.transforms import TRANSFORMS
+from pcareport.prepare.transforms import mixes_variables
 from pcareport.prepare.variables import answers_in
 from pcareport.text import say
 from pcareport.words import as_key, natural_order
@@ -64,8 +64,7 @@ def decide(seen: Evidence) -> Decision:
     dummies = tuple(_dummies(seen, column) for column in encoded)
     names = [*_names(grid, inputs), *(name for each in dummies for name in each.names)]
     variables = [name for name in names if name not in seen.flat and _is_kept(name, seen)]
-    transform = TRANSFORMS.get(options.transform or "")
-    needs_all = len(variables) < len(names) and transform and transform.mixes_variables
+    needs_all = len(variables) < len(names) and mixes_variables(options.transform)
     recipe = replace(
         grid.recipe,
         skips_under_header=max(grid.layout.skipped_lines or [0])

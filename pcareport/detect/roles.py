@@ -9,7 +9,7 @@ from pcareport.detect.evidence import Evidence, Guess
 from pcareport.detect.privacy import private_columns
 from pcareport.detect.ratings import FEWEST_ITEMS, batteries
 from pcareport.prepare.recipe import Kind, Notation
-from pcareport.prepare.transforms import TRANSFORMS
+from pcareport.prepare.transforms import mixes_variables
 
 VARIABLE = Guess("variable")
 KINDS = get_args(Kind)
@@ -106,7 +106,6 @@ def uninformative(seen: Evidence, spared: set[int]) -> dict[int, Guess]:
     has_gaps = gaps & (options.missing != "zero")
     low = np.where(gaps & ~has_gaps, np.fmin(profile.low, 0), profile.low)
     high = np.where(gaps & ~has_gaps, np.fmax(profile.high, 0), profile.high)
-    transform = TRANSFORMS.get(options.transform or "")
     reasons = {
         "incomplete": has_gaps & (options.missing == "drop-columns"),
         "mostly_empty": has_gaps & (2 * profile.count < profile.rows),
@@ -117,7 +116,7 @@ def uninformative(seen: Evidence, spared: set[int]) -> dict[int, Guess]:
         for column in np.flatnonzero(holds).tolist()
         if column not in spared
     }
-    if not (transform and transform.mixes_variables):  # there, a constant is part of the whole
+    if not mixes_variables(options.transform):  # there, a constant is part of the whole
         constant = np.flatnonzero(high - low <= 1e-14 * np.abs(high)).tolist()
         found |= dict.fromkeys(constant, Guess("constant"))
     return found

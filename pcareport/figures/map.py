@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pcareport.figures.cloud import ALL_NAMED_UP_TO, Arrows, Cloud
-from pcareport.figures.compass import Compass
-from pcareport.figures.compass import MapAxis as MapAxis
+from pcareport.figures.compass import Compass, MapAxis
 from pcareport.figures.panel import Panel, Range, margin_for, padded
 from pcareport.figures.placement import ANYWHERE, Labeller
 from pcareport.figures.style import INK, LARGE, QUIET

@@ -50,3 +50,8 @@ TRANSFORMS = {
     "clr": Transform(_centred_log_ratio, lambda values: values <= 0, mixes_variables=True),
     "snv": Transform(_standard_normal_variate, mixes_variables=True),
 }
+
+
+def mixes_variables(transform: str | None) -> bool:
+    """Whether each transformed value depends on the rest of its row."""
+    return transform in TRANSFORMS and TRANSFORMS[transform].mixes_variables

@@ -9,7 +9,8 @@ import pandas as pd
 from xlsxwriter.worksheet import Worksheet
 
 from pcareport.compose.view import common_style
-from pcareport.text import Number, display_width, format_number
+from pcareport.shortening import display_width
+from pcareport.text import Number, format_number
 
 NARROWEST, _WIDEST = 10, 64  # digits
 LINE, _TALLEST = 18, 409  # points

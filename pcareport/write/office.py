@@ -14,7 +14,8 @@ from PIL import Image, ImageOps
 from pcareport.compose.document import Document
 from pcareport.errors import PcaReportError
 from pcareport.figures.style import Palette
-from pcareport.text import say, shortened
+from pcareport.shortening import shortened
+from pcareport.text import say
 from pcareport.write.branding import read_logo
 from pcareport.write.safe_text import safe
 

@@ -16,7 +16,8 @@ from pptx.util import Pt
 
 from pcareport.compose.document import Document, Figure, Table
 from pcareport.compose.slides import Slide, deck
-from pcareport.text import Text, say, shortened
+from pcareport.shortening import shortened
+from pcareport.text import Text, say
 from pcareport.write import office
 from pcareport.write.pictures import as_png
 from pcareport.write.safe_text import safe

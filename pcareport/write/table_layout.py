@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pcareport.compose.document import Table
 from pcareport.figures.style import Palette
 from pcareport.fonts import text_width
-from pcareport.text import Number, Phrase, Text, Voice, display_width, shortened
+from pcareport.shortening import display_width, shortened
+from pcareport.text import Number, Phrase, Text, Voice
 from pcareport.write.safe_text import Line, lines_of, plain
 
 PADDING = 4.0  # points, on each side of a cell

@@ -17,7 +17,8 @@ from docx.text.paragraph import Paragraph as WordParagraph
 
 from pcareport.compose.document import Block, Bullets, Document, Figure, Heading, Paragraph, Table
 from pcareport.figures.style import FULL_WIDTH
-from pcareport.text import Text, shortened
+from pcareport.shortening import shortened
+from pcareport.text import Text
 from pcareport.write import office, word_markup
 from pcareport.write.pictures import as_png
 from pcareport.write.safe_text import Line, lines_of, safe

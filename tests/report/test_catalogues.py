@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pcareport.text import Component, Name, Voice, catalogue, format_number, names, say, shortened
+from pcareport.shortening import shortened
+from pcareport.text import Component, Name, Voice, catalogue, format_number, names, say
 
 JAPANESE = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
 

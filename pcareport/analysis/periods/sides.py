@@ -42,7 +42,7 @@ class Pairs:
     known: NDArray[np.bool_]  # neither value was filled in
     units: Array | float = 1  # by which each variable seems to have been multiplied
 
-    @property
+    @cached_property
     def converted(self) -> Array:
         """The earlier values in the present units."""
         return self.before * self.units

@@ -5,7 +5,7 @@ import numpy as np
 from pcareport.analysis.comparison import RowMove
 from pcareport.analysis.periods.sides import Pairs, Sides
 from pcareport.analysis.result import Analysis
-from pcareport.prepare.transforms import TRANSFORMS
+from pcareport.prepare.transforms import mixes_variables
 from pcareport.stats import Array
 from pcareport.stats.periods.levels import growth
 
@@ -69,8 +69,7 @@ def _shifts(pairs: Pairs) -> Array:
 
 def _are_relative(sides: Sides) -> bool:
     """Shares and the like cannot all rise, so their mean change says nothing."""
-    transform = TRANSFORMS.get(sides.now.recipe.transform or "")
-    return bool(transform and transform.mixes_variables)
+    return mixes_variables(sides.now.recipe.transform)
 
 
 def _overall(sides: Sides, pairs: Pairs) -> Array:
